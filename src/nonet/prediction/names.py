@@ -10,13 +10,15 @@ from nonet.errors import InputError
 from nonet.io.names import hint, is_date
 
 AMBIGUOUS, UNKNOWN_NAME, DATE = "ambiguous", "unknown", "spreadsheet date"
+OUTSIDE = "not in the network"
+_ALIAS = "old symbol or alias"
 # A name is looked up in this order, so a current symbol beats another gene's old one.
 _KINDS = {
     "symbol": "symbol",
     "name": "name",
     "accession": "accession",
     "identifiers": "identifier",
-    "synonyms": "old symbol or alias",
+    "synonyms": _ALIAS,
 }
 # Versions of Ensembl ids, isoforms of accessions, prefixes, and Entrez ids saved as decimals.
 _DECORATED = re.compile(
@@ -25,33 +27,45 @@ _DECORATED = re.compile(
 )
 
 
-def place(names: Iterable[str], nodes: pd.DataFrame) -> pd.DataFrame:
+def place(
+    names: Iterable[str], nodes: pd.DataFrame, outsiders: pd.DataFrame | None = None
+) -> pd.DataFrame:
     """Return a row for each name: `given`, `how` it was placed, its `node` or -1, and `symbol`.
 
-    For an ambiguous name, `symbol` lists all that it may mean.
+    `outsiders` are the organism's proteins that the network lacks: their names are `OUTSIDE`, with
+    the `symbol` of their row. For an ambiguous name, `symbol` lists all that it may mean.
     """
+    genes = pd.concat([nodes, outsiders])
     given = [str(name).strip() for name in names]
     spellings = [_spellings(name) for name in given]
     wanted = {spelling for options in spellings for spelling in options}
-    matches = {how: _matches(nodes[column], wanted) for column, how in _KINDS.items()}
-    symbols = nodes["symbol"].to_numpy(object)
+    matches = {how: _matches(genes[column], wanted) for column, how in _KINDS.items()}
+    symbols = genes["symbol"].to_numpy(object)
     rows = []
     for name, options in zip(given, spellings, strict=True):
         found = ((how, known[s]) for s in options for how, known in matches.items() if s in known)
-        how, options_found = next(found, (DATE if is_date(name) else UNKNOWN_NAME, []))
-        # Two nodes may differ only in case.
-        meant = sorted({n for n, cell in options_found if cell == name}) or sorted(
-            {n for n, _ in options_found}
-        )
-        node = meant[0] if len(meant) == 1 else -1
-        rows.append((name, AMBIGUOUS if meant[1:] else how, node, ", ".join(symbols[meant])))
+        how, hits = next(found, (DATE if is_date(name) else UNKNOWN_NAME, []))
+        # Two genes may differ only in case.
+        meant = sorted({n for n, cell in hits if cell == name} or {n for n, _ in hits})
+        if how != _ALIAS:
+            # Genes that encode one protein share its ids, which then mean the one in the network.
+            meant = [gene for gene in meant if gene < len(nodes)] or meant
+        if len(meant) > 1:
+            how = AMBIGUOUS
+        elif meant and meant[0] >= len(nodes):
+            how = OUTSIDE
+        node = meant[0] if meant and how not in (AMBIGUOUS, OUTSIDE) else -1
+        rows.append((name, how, node, ", ".join(symbols[meant])))
     return pd.DataFrame(rows, columns=["given", "how", "node", "symbol"]).astype({"node": int})
 
 
-def find_node(name: str, nodes: pd.DataFrame) -> int:
-    _, how, node, symbols = place([name], nodes).iloc[0]
+def find_node(name: str, nodes: pd.DataFrame, outsiders: pd.DataFrame | None = None) -> int:
+    _, how, node, symbols = place([name], nodes, outsiders).iloc[0]
     if how == AMBIGUOUS:
         raise InputError(f"`{name}` may mean {symbols}. Name one of those.")
+    if how == OUTSIDE:
+        gene = "a known gene" if symbols == name else f"the gene {symbols}"
+        raise InputError(f"`{name}` is {gene}, but it is not in the network.")
     if node < 0:
         raise InputError(f"`{name}` is not in the network. {hint(name, nodes['symbol'].tolist())}")
     return int(node)
