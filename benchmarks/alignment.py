@@ -20,11 +20,11 @@ import pandas as pd
 
 from nonet.graph.non import NetworkOfNetworks
 from nonet.multilayer import MultilayerNetwork, from_networkx, read_network
-from nonet.multilayer.measures import calibration_error
-from nonet.multilayer.mnhd import read_mnhd
+from nonet.multilayer.consensus.symmetry import lookalikes
+from nonet.multilayer.experiment.measures import calibration_error
 from nonet.multilayer.network import Relation
 from nonet.multilayer.noise import disguised, rewired
-from nonet.multilayer.symmetry import lookalikes
+from nonet.multilayer.reading.mnhd import read_mnhd
 
 MODELS = {
     "random": lambda n, seed: nx.gnm_random_graph(n, 5 * n, seed),

@@ -9,7 +9,7 @@ import numpy as np
 from alignment import measure
 
 from nonet.multilayer import MultilayerNetwork
-from nonet.multilayer.samples import generated
+from nonet.multilayer.experiment.samples import generated
 
 PYMULSIM = """
 import sys

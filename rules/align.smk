@@ -4,7 +4,7 @@ from nonet.jobs.provenance import PAIR_FILES
 
 ALIGNMENT = config["alignment"]
 PAIRS = ALIGNMENT["pairs"] if "alignment" in config["studies"] else {}
-EMBEDDING_MODULES = ("nonet.multilayer.gin", "nonet.multilayer.walks")
+EMBEDDING_MODULES = ("nonet.multilayer.embeddings.gin", "nonet.multilayer.embeddings.walks")
 EXPERIMENT = ALIGNMENT["experiment"]
 EXPERIMENT_TABLES = ("correctness", "classification", "tests")
 

@@ -7,12 +7,14 @@ import pytest
 from scipy import sparse
 
 from nonet.errors import InputError
-from nonet.multilayer import align, consensus, from_networkx, moves, similarity, spreading
-from nonet.multilayer.measures import calibration_error
-from nonet.multilayer.mnhd import read_mnhd
+from nonet.multilayer import align, from_networkx, similarity
+from nonet.multilayer.consensus import method as consensus
+from nonet.multilayer.consensus import moves, spreading
+from nonet.multilayer.consensus.chain import Chain
+from nonet.multilayer.consensus.symmetry import lookalikes
+from nonet.multilayer.experiment.measures import calibration_error
 from nonet.multilayer.noise import disguised, rewired
-from nonet.multilayer.sampling import Chain
-from nonet.multilayer.symmetry import lookalikes
+from nonet.multilayer.reading.mnhd import read_mnhd
 
 
 def noisy_pair(network, noise, seed=0):

@@ -5,15 +5,15 @@ from sklearn import metrics
 
 from nonet.config.study import load_config
 from nonet.io.tables import write_table
-from nonet.multilayer.experiment import run_experiment
-from nonet.multilayer.measures import (
+from nonet.multilayer.experiment.measures import (
     calibration_error,
     classification,
     edge_correctness,
     significance,
 )
+from nonet.multilayer.experiment.samples import generated, subnetwork
+from nonet.multilayer.experiment.trials import run_experiment
 from nonet.multilayer.noise import disguised, rewired
-from nonet.multilayer.samples import generated, subnetwork
 from nonet.report.alignment import correctness_figure, section, summarise
 from nonet.report.style import save_figure
 

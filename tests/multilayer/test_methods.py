@@ -10,11 +10,11 @@ from hypothesis.extra.numpy import arrays
 from nonet.cli.main import main
 from nonet.graph.node2vec import node2vec, random_walks
 from nonet.multilayer import align, similarity
-from nonet.multilayer.embeddings import jaccard
+from nonet.multilayer.embeddings.vectors import jaccard
+from nonet.multilayer.experiment.samples import generated
 from nonet.multilayer.methods import METHODS
 from nonet.multilayer.noise import rewired
 from nonet.multilayer.profiles import neighbourhood_profiles
-from nonet.multilayer.samples import generated
 
 NETWORK = generated(60, 2, 0.5, 0.4, 10, np.random.default_rng(0))
 COPY = rewired(NETWORK, 0.1, np.random.default_rng(1))

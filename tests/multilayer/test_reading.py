@@ -2,8 +2,9 @@ import networkx as nx
 import pytest
 
 from nonet.errors import InputError
-from nonet.multilayer import align, from_networkx, layout, read_network
-from nonet.multilayer.mnhd import read_mnhd
+from nonet.multilayer import align, from_networkx, read_network
+from nonet.multilayer.reading import layout
+from nonet.multilayer.reading.mnhd import read_mnhd
 
 MULTIPLEX = [("a", "b", "1"), ("b", "c", "1"), ("c", "NA", "1"), ("a", "c", "2"), ("007", "b", "2")]
 SEPARATE = [

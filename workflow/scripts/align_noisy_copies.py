@@ -1,6 +1,6 @@
 from nonet.io.tables import write_table
 from nonet.jobs.logs import log_to
-from nonet.multilayer.experiment import run_experiment
+from nonet.multilayer.experiment.trials import run_experiment
 
 log_to(snakemake.log[0])
 tables = run_experiment(

@@ -1,7 +1,7 @@
 from nonet.io.tables import write_table
 from nonet.jobs.logs import log_to
 from nonet.multilayer.api import NetworkPair
-from nonet.multilayer.reading import read_network
+from nonet.multilayer.reading.networks import read_network
 
 log_to(snakemake.log[0])
 files, settings = snakemake.input, dict(snakemake.params.pair)

@@ -75,7 +75,7 @@ def write_comparison(
 ) -> None:
     """Read both networks, and write the table that `function` makes of them."""
     from nonet.io.tables import write_table
-    from nonet.multilayer.reading import read_network
+    from nonet.multilayer.reading.networks import read_network
 
     inputs = source, target, options["known"], options["prior"], options["node_layers"]
     refuse_overwriting(inputs, [output])

@@ -2,7 +2,7 @@
 
 from nonet.multilayer.api import NetworkPair, align, similarity
 from nonet.multilayer.network import MultilayerNetwork
-from nonet.multilayer.reading import from_networkx, read_network
+from nonet.multilayer.reading.networks import from_networkx, read_network
 
 __all__ = [
     "MultilayerNetwork",

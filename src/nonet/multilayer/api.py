@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 
 from nonet.errors import InputError
-from nonet.multilayer.evidence import Pairs, known_matches, prior_odds
 from nonet.multilayer.methods import Comparison, comparable, compare
 from nonet.multilayer.network import MultilayerNetwork
-from nonet.multilayer.reading import as_network
+from nonet.multilayer.reading.evidence import Pairs, known_matches, prior_odds
+from nonet.multilayer.reading.networks import as_network
 from nonet.parallel import map_threads
 
 MAX_ROWS = 25_000_000

@@ -13,9 +13,9 @@ from nonet.seeds import generator
 
 # Methods are imported when asked for: torch and numba cost seconds and hundreds of megabytes.
 _EMBEDDINGS = {
-    "gin": "nonet.multilayer.gin:by_gin",
-    "node2vec": "nonet.multilayer.walks:by_node2vec",
-    "features": "nonet.multilayer.embeddings:by_features",
+    "gin": "nonet.multilayer.embeddings.gin:by_gin",
+    "node2vec": "nonet.multilayer.embeddings.walks:by_node2vec",
+    "features": "nonet.multilayer.embeddings.vectors:by_features",
 }
 METHODS = ("consensus", *_EMBEDDINGS)
 
@@ -46,7 +46,7 @@ def compare(
     if method not in METHODS:
         raise InputError(f"There is no method `{method}`. Choose one of {', '.join(METHODS)}.")
     if method == "consensus":
-        from nonet.multilayer.consensus import Consensus
+        from nonet.multilayer.consensus.method import Consensus
 
         known = np.zeros((0, 2), int) if known is None else known
         prior = sparse.csr_array((len(source), len(target))) if prior is None else prior

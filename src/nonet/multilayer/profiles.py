@@ -6,23 +6,22 @@ from itertools import pairwise
 import numpy as np
 from scipy import sparse
 
-from nonet.parallel import map_threads
+from nonet.graphlets.triangles import edge_triangles
 
 _CLASSES = 8
 WIDTH = 8 * _CLASSES
 
 
-def neighbourhood_profiles(
-    graphs: Sequence[sparse.csr_array], threads: int | None = 1
-) -> list[np.ndarray]:
+def neighbourhood_profiles(graphs: Sequence[sparse.csr_array]) -> list[np.ndarray]:
     """Return `WIDTH` features for each node of each graph, on one scale.
 
     Sixteen count a node's edges by the degree at their far end and by the triangles that they
     close. The others are the means of those one, two and three steps away.
     """
+    graphs = [graph.sorted_indices() for graph in graphs]
     degrees = [np.diff(graph.indptr) for graph in graphs]
     far_degrees = [degree[graph.indices] for degree, graph in zip(degrees, graphs, strict=True)]
-    triangles = [_triangles(graph, threads) for graph in graphs]
+    triangles = [edge_triangles(graph) for graph in graphs]
     levels = _levels(far_degrees), _levels(triangles)
     profiles = []
     for graph, degree, *values in zip(graphs, degrees, far_degrees, triangles, strict=True):
@@ -45,17 +44,3 @@ def _levels(values: list[np.ndarray]) -> np.ndarray:
     quantiles = np.quantile(pooled if len(pooled) else [0], np.linspace(0, 0.98, _CLASSES))
     steps = np.arange(_CLASSES) / 2
     return np.concatenate([[-1], np.maximum.accumulate(quantiles - steps) + steps])
-
-
-def _triangles(graph: sparse.csr_array, threads: int | None) -> np.ndarray:
-    """Count the triangles on each stored edge, in blocks of rows that stay in the cache."""
-    edges = sparse.csr_array(
-        (np.ones(graph.nnz, np.int32), graph.indices, graph.indptr), graph.shape
-    )
-    height = 1 + 2_000_000 // edges.shape[0]
-
-    def count(first: int) -> np.ndarray:
-        rows = edges[first : first + height]
-        return (rows @ edges).toarray()[rows.tocoo().coords]
-
-    return np.concatenate(map_threads(count, range(0, edges.shape[0], height), threads))

@@ -5,13 +5,13 @@ import logging
 import numpy as np
 from scipy import sparse
 
-from nonet.multilayer.annealing import Schedule, anneal
-from nonet.multilayer.matching import best_matching
+from nonet.multilayer.consensus.annealing import Schedule, anneal
+from nonet.multilayer.consensus.chain import Chain
+from nonet.multilayer.consensus.matching import best_matching
+from nonet.multilayer.consensus.resemblance import Resemblance
+from nonet.multilayer.consensus.spreading import spread
+from nonet.multilayer.consensus.symmetry import lookalikes
 from nonet.multilayer.network import UNMATCHED, MultilayerNetwork
-from nonet.multilayer.resemblance import Resemblance
-from nonet.multilayer.sampling import Chain
-from nonet.multilayer.spreading import spread
-from nonet.multilayer.symmetry import lookalikes
 from nonet.parallel import map_threads
 from nonet.seeds import generator
 
@@ -53,7 +53,7 @@ class Consensus:
         )
         nodes = min(len(source), len(target))
         self._work = effort * min(130 * nodes * np.clip(nodes, 250, 2000), 1.5e9)
-        self._resemblance = Resemblance(source, target, generator(seed, "resemblance"), threads)
+        self._resemblance = Resemblance(source, target, generator(seed, "resemblance"))
 
         chains = sorted(self._search(), key=_conserved_edges, reverse=True)
         self._trust = trust = self._credibility(chains)

@@ -20,12 +20,11 @@ class Resemblance:
         source: MultilayerNetwork,
         target: MultilayerNetwork,
         rng: np.random.Generator,
-        threads: int | None,
     ) -> None:
         copy = rewired(source, _NOISE, rng)
         clean, other, noisy = (
             profile - profile.mean(axis=0, dtype=float)
-            for profile in neighbourhood_profiles([source.flat, target.flat, copy.flat], threads)
+            for profile in neighbourhood_profiles([source.flat, target.flat, copy.flat])
         )
         signal, noise = _scatter(clean + noisy) / 4, _scatter(clean - noisy)
         noise += np.eye(len(noise)) * (0.01 * noise.diagonal().mean() + 1e-9)

@@ -7,10 +7,10 @@ import numpy as np
 from numba import njit
 from scipy import sparse
 
-from nonet.multilayer.annealing import Schedule, anneal
-from nonet.multilayer.matching import best_matching
+from nonet.multilayer.consensus.annealing import Schedule, anneal
+from nonet.multilayer.consensus.matching import best_matching
+from nonet.multilayer.consensus.resemblance import Resemblance
 from nonet.multilayer.network import MultilayerNetwork
-from nonet.multilayer.resemblance import Resemblance
 
 _CORE_NODES = 1500
 _MOST_ROUNDS = 30

@@ -13,7 +13,7 @@ from scipy import sparse
 from torch import Tensor, nn
 from torch_geometric.nn import GINConv
 
-from nonet.multilayer.embeddings import Embedded, layer_features, layer_graphs, node_vectors
+from nonet.multilayer.embeddings.vectors import Embedded, layer_features, layer_graphs, node_vectors
 from nonet.multilayer.network import MultilayerNetwork
 from nonet.multilayer.noise import rewired
 from nonet.multilayer.profiles import WIDTH

@@ -4,8 +4,8 @@ import warnings
 
 import numpy as np
 from scipy import stats
+from sklearn.metrics import confusion_matrix, roc_auc_score
 
-from nonet.evaluation.fair.measures import auroc
 from nonet.multilayer.network import MultilayerNetwork
 
 
@@ -26,14 +26,14 @@ def calibration_error(confidence: np.ndarray, right: np.ndarray) -> float:
 
 def classification(scores: np.ndarray, called: np.ndarray, truth: np.ndarray) -> dict[str, float]:
     """The confusion matrix of the pairs `called` the same, its measures, and the scores' AUC."""
-    tn, fp, fn, tp = np.bincount(2 * truth + called, minlength=4).tolist()
+    tn, fp, fn, tp = _cells(called, truth).tolist()
     return {
         "tp": tp,
         "fp": fp,
         "fn": fn,
         "tn": tn,
         "accuracy": (tp + tn) / len(truth),
-        "auc": auroc(truth, scores),
+        "auc": roc_auc_score(truth, scores),
         "sensitivity": tp / (tp + fn),
         "specificity": tn / (tn + fp),
         "precision": tp / (tp + fp) if tp + fp else 0.0,
@@ -49,7 +49,7 @@ def significance(
     Wald: is the log odds ratio between call and truth not 0? Student and Wilcoxon, paired: do the
     scores, and the calls, differ from the truth on average? There a small p is no merit.
     """
-    cells = np.bincount(2 * truth + called, minlength=4) + 0.5  # Haldane's correction.
+    cells = _cells(called, truth) + 0.5  # Haldane's correction.
     log_odds = np.log(cells) @ [1, -1, -1, 1]
     # Where all pairs get the same call, the correction alone would make up an association.
     z = log_odds / np.sqrt((1 / cells).sum()) if called.any() and not called.all() else np.nan
@@ -62,3 +62,7 @@ def significance(
         "student": (np.mean(scores - truth), student.statistic, student.pvalue),
         "wilcoxon": (errors.mean(), wilcoxon[0], wilcoxon[1]),
     }
+
+
+def _cells(called: np.ndarray, truth: np.ndarray) -> np.ndarray:
+    return confusion_matrix(truth, called, labels=[False, True]).ravel()

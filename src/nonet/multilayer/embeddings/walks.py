@@ -3,7 +3,7 @@
 import numpy as np
 
 from nonet.graph.node2vec import node2vec
-from nonet.multilayer.embeddings import Embedded
+from nonet.multilayer.embeddings.vectors import Embedded
 from nonet.multilayer.network import MultilayerNetwork
 from nonet.seeds import derive_seed
 

@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 
 from nonet.io.atomic import PathLike
-from nonet.multilayer.measures import classification, edge_correctness, significance
+from nonet.multilayer.experiment.measures import classification, edge_correctness, significance
+from nonet.multilayer.experiment.samples import generated, subnetwork
 from nonet.multilayer.methods import compare
-from nonet.multilayer.mnhd import read_mnhd
 from nonet.multilayer.network import MultilayerNetwork
 from nonet.multilayer.noise import disguised, rewired
-from nonet.multilayer.samples import generated, subnetwork
+from nonet.multilayer.reading.mnhd import read_mnhd
 from nonet.seeds import derive_seed, generator
 
 

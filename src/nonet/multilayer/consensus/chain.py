@@ -7,7 +7,7 @@ matched nodes of either network, plus the prior's log odds of its pairs.
 import numpy as np
 from scipy import sparse
 
-from nonet.multilayer import moves
+from nonet.multilayer.consensus import moves
 from nonet.multilayer.network import UNMATCHED, MultilayerNetwork
 
 _SAMPLES = 200

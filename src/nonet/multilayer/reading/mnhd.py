@@ -4,8 +4,8 @@ import pandas as pd
 
 from nonet.io.atomic import PathLike
 from nonet.io.user_tables import read_table
-from nonet.multilayer.layout import build_network
 from nonet.multilayer.network import MultilayerNetwork
+from nonet.multilayer.reading.layout import build_network
 
 
 def read_mnhd(path: PathLike, *, multiplex: bool = False) -> MultilayerNetwork:

@@ -14,8 +14,8 @@ from nonet.io.atomic import PathLike
 from nonet.io.names import warn_of_dates
 from nonet.io.streams import read_text
 from nonet.io.user_tables import EDGE_COLUMNS, parse_table, read_table
-from nonet.multilayer.layout import MAX_LAYERS, build_network
 from nonet.multilayer.network import SHARED, MultilayerNetwork
+from nonet.multilayer.reading.layout import MAX_LAYERS, build_network
 
 MAX_EDGES = 5_000_000
 _LAYER_HEADINGS = ("l", "layer_id", "layer_name", "type", "edge_type", "relation", "interaction")

@@ -1,0 +1,1 @@
+"""pyMulSim and its comparisons: methods that give each node a vector."""

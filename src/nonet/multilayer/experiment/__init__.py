@@ -1,0 +1,1 @@
+"""pyMulSim's experiment, and measures for pairs whose true alignment is known."""

@@ -1,0 +1,1 @@
+"""Networks, known matches and priors, from files, tables and networkx."""
