@@ -110,7 +110,7 @@ def test_a_list_keeps_its_line_numbers(saved):
 
 def test_a_decompression_bomb_is_refused(saved):
     with pytest.raises(InputError, match="unpacks to more than 128 MB"):
-        read_bytes(saved(gzip.compress(bytes(2**20)) * 400))
+        read_bytes(saved(gzip.compress(bytes(2**20)) * 400), limit=2**27)
 
 
 @given(st.lists(st.text("ab=+-@1.(\"' ", min_size=1).map(lambda s: s.lstrip("'")), min_size=1))

@@ -4,35 +4,30 @@ from pathlib import Path
 
 import click
 
-from nonet.cli.files import INPUT_FILE, OUTPUT_FILE, refuse_overwriting
+from nonet.cli.files import INPUT_FILE, columns_option, output_option, refuse_overwriting
 
 
 @click.command()
 @click.argument("edges", type=INPUT_FILE)
-@click.option(
-    "-o",
-    "--output",
-    required=True,
-    type=OUTPUT_FILE,
-    help="The table to write: node, orbit_0 ... orbit_14.",
-)
+@output_option("The table to write: node, orbit_0 ... orbit_14.")
+@columns_option("source", "target", "weight")
 @click.option("--threads", type=click.IntRange(min=1), show_default="all cores")
-def graphlets(edges: Path, output: Path, threads: int | None) -> None:
+def graphlets(edges: Path, output: Path, columns: str | None, threads: int | None) -> None:
     """Count each node's 15 graphlet orbits.
 
-    EDGES is a table with two node names a line. Directions, weights, repeats and loops are
-    ignored. Orbits are numbered as in ORCA.
+    EDGES is a table with two node names a line, or a SIF, GML, GraphML, LEDA or Pajek file.
+    Directions, repeats and loops are ignored, and a weight of 0 is no edge. Orbits are numbered as
+    in ORCA.
     """
     import pandas as pd
 
+    from nonet.graph.files import read_graph
     from nonet.graphlets import count_orbits
-    from nonet.io.names import warn_of_dates
     from nonet.io.tables import write_table
-    from nonet.io.user_tables import read_edges
 
     refuse_overwriting([edges], [output])
-    names, adjacency = read_edges(edges)
-    warn_of_dates(edges, names)
-    table = pd.DataFrame(count_orbits(adjacency, threads=threads)).add_prefix("orbit_")
-    table.insert(0, "node", names)
+    network = read_graph(edges, columns)
+    click.echo(network.account, err=True)
+    table = pd.DataFrame(count_orbits(network.adjacency, threads=threads)).add_prefix("orbit_")
+    table.insert(0, "node", network.names)
     write_table(table, output)

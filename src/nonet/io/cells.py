@@ -61,6 +61,15 @@ class Cells:
         cells = pd.array(self.values.take(at).fill_null(""), dtype="str")
         return pd.Series(cells, pd.Index(self.lines, name="line"))
 
+    def melt(self, start: int) -> pd.DataFrame:
+        """Return each filled `cell` from the position `start` on, beside the `first` of its row."""
+        counts = np.maximum(self.widths - start, 0)
+        row = np.repeat(np.arange(len(self)), counts)
+        at = self.starts[row] + start + np.arange(len(row)) - (counts.cumsum() - counts)[row]
+        columns = {"first": self.values.take(self.starts[row]), "cell": self.values.take(at)}
+        cells = pa.table(columns).to_pandas().set_axis(pd.Index(self.lines[row], name="line"))
+        return cells[cells["cell"] != ""]
+
 
 def csv_rows(text: str, separator: str) -> "Reader":
     if separator == SPACES:

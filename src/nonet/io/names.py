@@ -5,12 +5,13 @@ import re
 from collections.abc import Collection
 from difflib import get_close_matches
 
+from nonet.errors import InputError
 from nonet.io.atomic import PathLike
 
-_MONTH = r"(?:jan|feb|mar|mär|mrz|apr|may|mai|jun|jul|aug|sep|oct|okt|nov|dec|dez)t?\.?"
-# 2-Sep, 02. Sep, Sep-02, 2021-09-02 and 2/9/21; but not the symbol Oct-4.
+_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)t?"
+# 2-Sep, 02. Okt, Sep-02, 2021-09-02 and 2/9/21; but not the symbol Oct-4.
 _DATE = re.compile(
-    rf"\d\d?[-./ ]+{_MONTH}(?:[-./ ]+\d+)?|{_MONTH}[-/ ]\d\d"
+    rf"\d\d?[-/ ]{_MONTH}(?:[-/ ]\d+)?|{_MONTH}[-/ ]\d\d|\d\d?\. ?[^\W\d]{{3}}"
     r"|(?:\d{4}-\d\d-\d\d|\d\d?/\d\d?/\d{2,4}|\d\d?\.\d\d?\.\d{4})(?:[ T][\d:]+)?",
     re.IGNORECASE,
 )
@@ -28,6 +29,11 @@ def stray_dates(names: Collection[str]) -> list[str]:
     """Return the `names` that are dates. Where most are, they are meant, and none is returned."""
     dates = [name for name in names if is_date(name)]
     return dates if len(dates) < len(names) / 2 else []
+
+
+def refuse_dates(path: PathLike, names: Collection[str]) -> None:
+    if dates := stray_dates(names):
+        raise InputError(f"{path}: dates as nodes ({listing(dates)}). {DATE_ADVICE}")
 
 
 def warn_of_dates(path: PathLike, names: Collection[str]) -> None:

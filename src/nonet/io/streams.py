@@ -1,24 +1,26 @@
 """Files from outside, plain or compressed, with damage and size checked as they are read."""
 
+import codecs
 import io
 import lzma
 import unicodedata
 import zipfile
 import zlib
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, TYPE_CHECKING, Any
 
-from charset_normalizer import from_bytes
 from isal.isal_zlib import error as IsalError
 from xopen import xopen
 
 from nonet.errors import InputError
 from nonet.io.atomic import PathLike
 
+if TYPE_CHECKING:
+    import pandas as pd
+
 GIB = 2**30
-# Real tables shrink 5 to 50 times. Only a decompression bomb is large and shrinks far more.
-_MAX_RATIO = 200
-_ANY_RATIO_BELOW = GIB // 8
+PACKED = {".gz", ".bz2", ".xz", ".zst"}
+NOT_UTF8 = "a name is not in UTF-8. Save the file as UTF-8 (in Excel, as `CSV UTF-8`)."
 _DAMAGE: tuple[Any, ...] = (
     EOFError,
     OSError,
@@ -58,10 +60,17 @@ class _Checked(io.RawIOBase):
         super().close()
 
 
-def checked(stream: IO[bytes], name: PathLike, *, packed: int, limit: int = 64 * GIB) -> IO[bytes]:
-    """Guard a decompressing `stream` of `packed` bytes, such as a member of an archive."""
-    plausible = max(_ANY_RATIO_BELOW, _MAX_RATIO * packed)
-    return io.BufferedReader(_Checked(stream, name, min(limit, plausible)), 2**18)
+def checked(
+    stream: IO[bytes], name: PathLike, *, packed: int = 0, limit: int = 64 * GIB
+) -> IO[bytes]:
+    """Guard a decompressing `stream`, such as a member of an archive."""
+    return io.BufferedReader(_Checked(stream, name, limit), 2**18)
+
+
+def format_suffix(path: PathLike) -> str:
+    """The suffix that names a file's format, in lower case: `.sif` for `NET.SIF.gz`."""
+    name = Path(str(path).lower())
+    return Path(name.stem).suffix if name.suffix in PACKED else name.suffix
 
 
 def open_binary(path: PathLike, *, limit: int = 64 * GIB) -> IO[bytes]:
@@ -74,7 +83,7 @@ def open_binary(path: PathLike, *, limit: int = 64 * GIB) -> IO[bytes]:
     if size > limit:
         stream.close()
         raise InputError(f"{path}: {size / 2**20:,.0f} MB; the limit is {limit / 2**20:,.0f} MB.")
-    return checked(stream, path, packed=size, limit=limit)
+    return checked(stream, path, limit=limit)
 
 
 def read_bytes(path: PathLike, *, limit: int = 2 * GIB) -> bytes:
@@ -83,20 +92,28 @@ def read_bytes(path: PathLike, *, limit: int = 2 * GIB) -> bytes:
 
 
 def read_text(path: PathLike, *, limit: int = GIB) -> str:
-    """Return the text of a file as editors and spreadsheets save it, with `\\n` line ends."""
+    """Return a file's text with `\\n` line ends, or a Parquet table as TSV.
+
+    Bytes that are not UTF-8 become U+FFFD, which readers refuse only in the cells that they use.
+    """
+    if format_suffix(path) == ".parquet":
+        return read_parquet(path).to_csv(sep="\t", index=False)
     data = read_bytes(path, limit=limit)
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise InputError(f"{path}: a workbook or zip archive. Save the table as CSV or TSV.")
-    text = _decoded(data)
-    if text is None or "\0" in text:
+    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    text = data.decode("utf-16" if is_utf16 else "utf-8", "replace").replace("\ufeff", "")
+    if "\0" in text:
         raise InputError(f"{path}: not a text file. Save it as CSV or TSV in UTF-8.")
     return unicodedata.normalize("NFC", text).replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _decoded(data: bytes) -> str | None:
+def read_parquet(path: PathLike) -> "pd.DataFrame":
+    """A user's Parquet table, with an index of names as its first column."""
+    import pandas as pd
+
     try:
-        # Never left to a guess, which takes a rare Greek letter for two of Windows-1252.
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        guess = from_bytes(data, threshold=1, cp_isolation=["utf_16", "cp1252"]).best()
-        return None if guess is None else str(guess)
+        table = pd.read_parquet(path)
+    except (OSError, ValueError) as error:
+        raise InputError(f"{path}: not readable as Parquet ({error}).") from None
+    return table.reset_index(drop=table.index.name is None and table.index.dtype.kind == "i")

@@ -1,10 +1,12 @@
-"""The tables that nonet writes: Parquet if the name ends in `.parquet`, else TSV."""
+"""The tables that nonet writes: Parquet, CSV or TSV, and compressed, as their names say."""
 
 from collections.abc import Collection
 
 import pandas as pd
+from xopen import xopen
 
 from nonet.io.atomic import PathLike, atomic_path
+from nonet.io.streams import format_suffix
 
 # Spreadsheets run a cell that starts like this, unless an apostrophe comes first.
 _FORMULA = r"[=@]|[+-].*[^\d.]"
@@ -12,17 +14,19 @@ _FORMULA = r"[=@]|[+-].*[^\d.]"
 
 def write_table(table: pd.DataFrame, path: PathLike) -> None:
     with atomic_path(path) as partial:
-        if partial.suffix == ".parquet":
+        if format_suffix(path) == ".parquet":
             table.to_parquet(partial, index=False)
         else:
-            _guarded(table).to_csv(partial, sep="\t", index=False, lineterminator="\n")
+            with xopen(partial, "wt", encoding="utf-8", newline="", threads=0) as file:
+                _guarded(table).to_csv(file, sep=_separator(path), index=False, lineterminator="\n")
 
 
 def load_table(path: PathLike, *, numbers: Collection[str] = ()) -> pd.DataFrame:
     """Read what `write_table` wrote. TSV columns are text unless listed in `numbers`."""
     if str(path).endswith(".parquet"):
         return pd.read_parquet(path)
-    table = pd.read_csv(path, sep="\t", dtype=str, na_filter=False)
+    with xopen(path, "rb", threads=0) as file:
+        table = pd.read_csv(file, sep=_separator(path), dtype=str, na_filter=False)
     for name in table:
         table[name] = pd.to_numeric(table[name]) if name in numbers else unguarded(table[name])
     return table
@@ -33,6 +37,10 @@ def unguarded(cells: pd.Series) -> pd.Series:
     if not cells.str.startswith("'").any():
         return cells
     return cells.mask(cells.str.match(f"'(?:{_FORMULA})"), cells.str[1:])
+
+
+def _separator(path: PathLike) -> str:
+    return "," if format_suffix(path) == ".csv" else "\t"
 
 
 def _guarded(table: pd.DataFrame) -> pd.DataFrame:

@@ -1,0 +1,303 @@
+"""The one reader of delimited tables that users type or export.
+
+A column gets its role from a known heading, from the user's `columns`, or from its position when
+there is only one way to read the table. What is left in doubt is refused. Cells stay text.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from itertools import islice
+
+import numpy as np
+import pandas as pd
+
+from nonet.errors import InputError
+from nonet.io import headings as words
+from nonet.io.atomic import PathLike
+from nonet.io.cells import SPACES, Cells
+from nonet.io.headings import BLANK, MISSING, NUMBER, Roles, Row
+from nonet.io.streams import NOT_UTF8, read_text
+from nonet.io.tables import unguarded
+
+# As one text or a list: the file's headings or column numbers, in the order of the roles; or
+# `role=heading` pairs; or, for a file without headings, each column's role, with `-` for none.
+Columns = str | Sequence[str | int] | None
+
+MAX_ROWS = 20_000_000
+_SAMPLE_ROWS, _SAMPLE_COLUMNS, _TITLE_ROWS = 300, 100, 40
+_COMMENT = r"#($|[^NRVD]|.[^/EAI])|[%!]($|[ %!]|[a-z-]+:)|```|sep=.?$"
+
+
+@dataclass(frozen=True)
+class Table:
+    """The data rows of a file. `headings` is empty if it has none, and "" stands above row names.
+
+    `found` holds the position of each role that a heading named, or the user if `is_chosen`.
+    R `quotes_names`, so that a bare NA is then a missing value.
+    """
+
+    path: PathLike
+    cells: Cells
+    separator: str
+    roles: Roles
+    option: str
+    first_lines: list[str]
+    headings: Row = field(default_factory=list)
+    found: dict[str, int] = field(default_factory=dict)
+    is_chosen: bool = False
+    quotes_names: bool = False
+
+    @classmethod
+    def read(
+        cls,
+        path: PathLike,
+        roles: Roles,
+        required: int,
+        columns: Columns = None,
+        *,
+        text: str | None = None,
+        separator: str | None = None,
+        option: str = "--columns",
+    ) -> "Table":
+        """Read a table in which at least the first `required` of `roles` are expected.
+
+        `text` is the file's, if it has been read. Messages call `columns` by the name `option`.
+        """
+        text = read_text(path) if text is None else text
+        if text.count("\n") > MAX_ROWS:
+            raise InputError(f"{path}: more than {MAX_ROWS:,} lines, the limit for a table.")
+        filled = re.finditer(rf"^(?!{_COMMENT})[^\n]*[^\s,;|\"][^\n]*", text, re.MULTILINE)
+        lines = [match[0] for match in islice(filled, _SAMPLE_ROWS)]
+        separator = separator or _separator(lines, required)
+        # A comment may hold a lone quote, and would count as a filled first column.
+        body = re.sub(rf'(?m)^"?({_COMMENT}).*', "", text) if re.search("[#%!`=]", text) else text
+        cells = Cells.split(body, separator, path)
+        if not lines or not len(cells):
+            raise InputError(f"{path}: the file is empty.")
+        quotes_names = '"NA"' not in text and all('"' in line for line in lines)
+        table = cls(path, cells, separator, roles, option, lines[:4], quotes_names=quotes_names)
+        chosen = _entries(columns)
+        table = table._with_headings(text, required, chosen)._with_row_names(required)
+        found = table._chosen(chosen) if chosen else words.named_columns(table.headings, roles)
+        return replace(table, found=found, is_chosen=bool(chosen))
+
+    @property
+    def width(self) -> int:
+        return max(len(self.headings), int(self.cells.widths.max()))
+
+    def column(self, at: int) -> pd.Series:
+        """The cells at a position, indexed by line number."""
+        return unguarded(self.cells.column(at))
+
+    def title(self, at: int) -> str:
+        if not self.headings:
+            return f"column {at + 1}"
+        return f"`{self.headings[at]}`" if self.headings[at] else "the row names"
+
+    def is_numeric(self, at: int) -> bool:
+        cells = self.column(at)
+        return bool(cells[~cells.isin(MISSING)].str.fullmatch(NUMBER.pattern).all())
+
+    def is_row_numbers(self, at: int) -> bool:
+        cells = self.column(at).str.rstrip(".)")
+        if not cells.str.fullmatch(r"\d{1,9}").all():
+            return False
+        numbers = np.sort(cells.astype(int))
+        return bool(numbers[0] <= 1 and (np.diff(numbers) == 1).all())
+
+    def numbers(self, at: int) -> pd.Series:
+        """A column as floats, with NaN for a missing value. Other text is refused."""
+        given = self.column(at)
+        cells = given.mask(given.isin(MISSING)).str.lstrip("<").str.replace("−", "-")
+        commas = cells[cells.str.contains(",", regex=False, na=False)]
+        # 1,250 alone could be either 1250 or 1.25.
+        if not commas.str.fullmatch(r"-?[1-9]\d{0,2},\d{3}").all():
+            cells = cells.str.replace(",", ".")
+        bad = cells.notna() & (~cells.str.fullmatch(NUMBER.pattern) | cells.str.contains(","))
+        if bad.any():
+            cause = f"`{given[bad].iloc[0]}` in {self.title(at)} is not a plain number such as 1.5"
+            raise self.doubt(cause, line=bad.idxmax())
+        return cells.astype("float64[pyarrow]").astype(float)
+
+    def names(self, at: int, *, filled: bool = True) -> pd.Series:
+        """A column of names; if `filled`, every row must have one."""
+        cells = self.column(at)
+        gaps = cells.isin(BLANK | {"NA"} if self.quotes_names else BLANK)
+        if filled and gaps.any():
+            cause = f"{cells[gaps].iloc[0] or 'nothing'} in {self.title(at)}, where a name belongs"
+            raise InputError(f"{self.path}, line {gaps.idxmax()}: {cause}. Correct the row.")
+        if (undecoded := cells.str.contains("\ufffd", regex=False)).any():
+            raise InputError(f"{self.path}, line {undecoded.idxmax()}: {NOT_UTF8}")
+        return cells
+
+    def complete(self, required: int) -> dict[str, int]:
+        """`found`, with the `required` roles that it lacks if just enough columns are left."""
+        lacking = [role for role in list(self.roles)[:required] if role not in self.found]
+        free = [at for at in range(self.width) if at not in self.found.values()]
+        if lacking and self.headings[:1] == [""] and 0 in free:
+            may_name = lacking[0] == next(iter(self.roles)) and not self.is_row_numbers(0)
+            is_named = may_name and not self.is_numeric(0) and len(lacking) == 1
+            free = [0] if is_named else free if may_name and len(free) == len(lacking) else free[1:]
+        if lacking and len(free) != len(lacking):
+            if not self.headings and self.width > required:
+                raise self.doubt(f"{self.width} columns without headings")
+            raise self.doubt(f"no column is headed {' or '.join(f'`{r}`' for r in lacking)}")
+        return self.found | dict(zip(lacking, free, strict=False))
+
+    def doubt(self, cause: str, *, line: int | None = None, advice: str = "") -> InputError:
+        """The refusal that shows the first rows, and the option that settles it."""
+        roles = list(self.roles)[:2]
+        advice = advice or (
+            f"Give the headings or numbers of the columns that hold {' and '.join(roles)} with "
+            f"`{self.option}`, as in `{','.join('23'[: len(roles)])}`."
+        )
+        rows = "".join(f"\n    {row[:100]}" for row in self.first_lines)
+        place = f"{self.path}, line {line}" if line else self.path
+        return InputError(f"{place}: {cause}. {advice} The file begins:{rows}")
+
+    def _with_headings(self, text: str, required: int, chosen: list[tuple[str, str]]) -> "Table":
+        rows = [row[:_SAMPLE_COLUMNS] for row in self.cells.head(_SAMPLE_ROWS)]
+        width = Counter(map(len, reversed(rows))).most_common(1)[0][0]
+        wanted = {words.key(column) for _, column in chosen if not column.isdigit()}
+
+        def known(at: int) -> int:
+            if wanted and wanted <= set(map(words.key, rows[at])):
+                return _SAMPLE_COLUMNS
+            count = words.known_headings(rows[at], rows[at + 1 :], self.roles)
+            return count if count >= min(2, required) or (at == first and count) else 0
+
+        first = next((at for at in range(len(rows)) if not self._is_title(rows, at, width)), 0)
+        top = [at for at in range(min(len(rows), _TITLE_ROWS)) if len(rows[at]) >= required]
+        top = [at for at in top if at >= first or len(rows[at]) >= width - 1]
+        best = max(top, key=known, default=first)
+        if not known(best):
+            if headings := self._commented_headings(text, required, wanted):
+                return replace(self, headings=headings)
+            best = first
+            verdict = words.is_heading(rows[best], rows[best + 1 :], self.roles, max(required, 1))
+            # Users who give each column's role say that there are no headings.
+            if verdict is None and required > 1 and not wanted:
+                advice = (
+                    f"If it is, give its headings with `{self.option}`; if it is data, give "
+                    f"`{','.join(list(self.roles)[:required])}` there."
+                )
+                line = self.cells.lines[best]
+                raise self.doubt("this row may be headings", line=line, advice=advice)
+            if not verdict:
+                return replace(self, cells=self.cells.select(slice(best, None)))
+        shapes = {words.shape(row[0]) for row in rows[best + 1 :]}
+        for line, row in zip(self.cells.lines, rows[:best], strict=False):
+            fits = len(row) == width and " " not in row[0] and words.shape(row[0]) in shapes
+            if fits and not words.known_headings(row, [], self.roles) and row[0][-1:] not in ":":
+                raise self.doubt("data above the headings", line=line, advice="Move them up.")
+        headings, cells = self.cells.head(best + 1)[best], self.cells.select(slice(best + 1, None))
+        if (cells.column(0) == headings[0]).any():  # Files that were joined repeat their headings.
+            same = [cells.column(at) == heading for at, heading in enumerate(headings)]
+            cells = cells.select(~np.all(same, axis=0))
+        if not len(cells):
+            raise InputError(f"{self.path}: the table has headings but no rows.")
+        return replace(self, cells=cells, headings=headings)
+
+    def _is_title(self, rows: list[Row], at: int, width: int) -> bool:
+        row, below = rows[at], rows[at + 1 :]
+        if self.separator != SPACES:
+            return len(row) == 1 < width and SPACES in row[0] and not re.search("[,;]", row[0][:9])
+        is_prose = len(row) > width and any(cell.isalpha() and cell.islower() for cell in row[1:])
+        return is_prose and not NUMBER.fullmatch(row[width]) and not words.recurs(row, below)
+
+    def _commented_headings(self, text: str, required: int, wanted: set[str]) -> Row:
+        """Providers start their heading row with `#`."""
+        above = text.split("\n", self.cells.lines[0] - 1)[:-1]
+        for line in [line for line in above if re.match(r'"?#.*\w', line)][::-1]:
+            row = Cells.split(line.replace("#", "", 1), self.separator, self.path).head(1)[0]
+            named = words.named_columns(row, self.roles).keys() >= set(list(self.roles)[:required])
+            if len(row) >= self.width and (
+                named or (wanted and wanted <= set(map(words.key, row)))
+            ):
+                return row
+        return []
+
+    def _with_row_names(self, required: int) -> "Table":
+        """R puts no heading above row names. Other cells beyond the headings are an error."""
+        headings, widths = self.headings, self.cells.widths
+        if headings and re.fullmatch(r"Unnamed: 0|\.\.\.1|X|index|[Rr]ow\.?names?|rn", headings[0]):
+            headings = ["", *headings[1:]]
+        if headings and widths.max() > len(headings):
+            longer, names = widths > len(headings), self.column(0)
+            fits = widths.max() == len(headings) + 1 and longer.mean() > 0.5 and names.is_unique
+            # Otherwise an unheaded weight or an unquoted comma would shift every column.
+            named = len(words.named_columns(headings, self.roles))
+            is_plain = named >= required and (len(headings) <= required or self.separator == ",")
+            is_from_r = self.quotes_names or self.is_numeric(0) or names.equals(self.column(1))
+            if not fits or not headings[0] or (is_plain and not is_from_r):
+                raise self.doubt(
+                    f"{widths[longer][0]} cells under {len(headings)} headings",
+                    line=self.cells.lines[longer][0],
+                    advice="Head every column, and quote the cells that hold a separator.",
+                )
+            headings = ["", *headings]
+        return replace(self, headings=headings)
+
+    def _chosen(self, chosen: list[tuple[str, str]]) -> dict[str, int]:
+        keys, given = list(map(words.key, self.headings)), [column for _, column in chosen]
+        is_there = [words.key(column) in keys and column != "-" for column in given]
+        if not all(is_there) and not any(role for role, _ in chosen) and set(given) & {*self.roles}:
+            found = {role: at for at, role in enumerate(given) if role in self.roles}
+        else:
+            found, others = {}, (role for role in self.roles if role not in given)
+            for (role, column), is_heading in zip(chosen, is_there, strict=True):
+                role = role or (column if column in self.roles else next(others, column))
+                if role not in self.roles:
+                    raise InputError(f"`{self.option}` has the roles {', '.join(self.roles)}.")
+                if column.isdigit():
+                    found[role] = int(column) - 1
+                elif is_heading:
+                    found[role] = keys.index(words.key(column))
+                else:
+                    raise self.doubt(f"no column is headed `{column}`")
+        if len(set(found.values()) & set(range(self.width))) < len(found):
+            raise self.doubt(f"`{self.option}` needs different columns from 1 to {self.width}")
+        return found
+
+
+def read_table(
+    path: PathLike,
+    roles: Roles,
+    required: int,
+    columns: Columns = None,
+    *,
+    option: str = "--columns",
+) -> pd.DataFrame:
+    """Return a column of text for each role that the file has, indexed by line number.
+
+    The first `required` roles must be filled in every row. Without headings, roles go by position.
+    """
+    table = Table.read(path, roles, required, columns, option=option)
+    if not table.headings and not columns and required <= table.width <= len(roles):
+        found = dict(zip(roles, range(table.width), strict=False))
+    else:
+        found = table.complete(required)
+    needed = list(roles)[:required]
+    return pd.DataFrame({r: table.names(found[r], filled=r in needed) for r in roles if r in found})
+
+
+def _entries(columns: Columns) -> list[tuple[str, str]]:
+    """Each entry's role, which may be empty, and its column."""
+    entries = columns.split(",") if isinstance(columns, str) and columns else columns or []
+    pairs = (str(entry).rpartition("=") for entry in entries)
+    return [(role.strip(), column.strip()) for role, _, column in pairs]
+
+
+def _separator(lines: list[str], required: int) -> str:
+    """The mark that ends the first cell of most lines. Titles may fill a tiny table's top half."""
+    votes: Counter[str] = Counter()
+    for line in lines[min(len(lines) // 2, _TITLE_ROWS) :]:
+        line = re.sub(r'"[^"]*"', "q", line).strip(" ")
+        if len(line.split()) > 2:
+            line = re.sub(r"(?<= )(-?\d+),(\d\S*)$", r"\1", line)  # A decimal comma.
+        has_bars = required > 1 and (" | " in line or SPACES not in line)
+        marks = ["\t"] * ("\t" in line.rstrip()) + re.findall("[,;]", line)
+        votes.update((marks + re.findall(r"\|", line) * has_bars + re.findall(r"\s", line))[:1])
+    return next((mark for mark, _ in votes.most_common(1) if mark in "\t,;|"), SPACES)

@@ -1,0 +1,208 @@
+"""Lists and sets of genes, from plain lists, tables of results and GMT files."""
+
+import re
+from dataclasses import dataclass
+
+import pandas as pd
+
+from nonet.errors import InputError
+from nonet.io.atomic import PathLike
+from nonet.io.cells import SPACES, Cells
+from nonet.io.delimited import Columns, Table
+from nonet.io.headings import MISSING, Roles, matches
+from nonet.io.streams import format_suffix, read_text
+
+USUAL_THRESHOLD = 0.05
+SHORT_TABLE = 200
+GENE_HEADINGS = (
+    "(hgnc|mgi|official|approved)?(gene)?symbols?|(external|preferred)?gene(short)?name",
+    "genes?|entry|genenames(primary)?|(preferred|display|feature|shared)?names?|nodes?|features?",
+    "(ensembl|entrez|ncbi)?gene(stable)?ids?(version)?|ensembl(id)?|entrez(gene|id)?|orf",
+    "proteins?(ids?)?|uniprot(kb)?(id|accession)?|accession|(converted|initial)alias",
+    "(node)?ids?|identifier|x",
+)
+_P_VALUES = (
+    "padj(ust(ed)?)?|adj(usted)?p(val|value)?|pval(ue)?s?adj|fdr(qval|pvalue)?|qval(ue)?s?",
+    "p(val|value)?s?",
+)
+_EFFECTS = ("stat|statistic|t|z|zscore", "(avg)?log2?(fc|foldchanges?)|lfc")
+_ROLES: Roles = {
+    "gene": GENE_HEADINGS,
+    "score": (*_P_VALUES, "scores", *_EFFECTS),
+    "set": ("cluster|group",),
+}
+_NOT_SCORES = r".*(id|entrez|alias|start|end|bp|length|chr|strand|version|taxon|number|mass).*"
+
+
+@dataclass(frozen=True)
+class GeneLists:
+    """Names as the file gives them, by set. A plain list is the one set called ""."""
+
+    sets: dict[str, list[str]]
+    account: str
+
+
+def read_gene_lists(
+    path: PathLike,
+    columns: Columns = None,
+    *,
+    threshold: float | None = None,
+    top: int | None = None,
+) -> GeneLists:
+    """Read a list, a GMT file, or a table; a table of markers gives a set for each cluster.
+
+    `threshold` keeps p-values up to it, or other scores from it on; fold changes and test
+    statistics count by their size. `top` keeps the best rows.
+    Without either, a scored table must be short, or significant in every row.
+    """
+    is_cut = threshold is not None or top is not None
+    if format_suffix(path) == ".gmt":
+        if is_cut:
+            raise InputError(f"{path}: a GMT file has no scores to cut at.")
+        sets = read_sets(path)
+        return GeneLists(sets, f"{path}: {len(sets):,} gene set{'s' * (len(sets) > 1)} (GMT).")
+    text = read_text(path)
+    # A vector or list as R and Python print it.
+    if re.match(r"\s*(\[|c\()", text):
+        text = re.sub(r"(?m)^\s*\[\d+\]|\bc\(|[][)'\"]", " ", text)
+    table = Table.read(path, _ROLES, 1, columns, text=text)
+    names = None if columns or table.headings else _plain_list(table, text)
+    if names is None:
+        genes, sources = _gene_rows(table)
+        rows, how = genes.to_frame("gene"), f"genes from {table.title(sources[0])}"
+        score = _score_column(table, sources)
+    else:
+        rows, how, score = pd.DataFrame({"gene": names}, dtype="str"), "a list", None
+    is_grouped = "set" in table.found and (score is not None or bool(columns))
+    groups = table.column(table.found["set"]) if is_grouped else pd.Series()
+    rows["set"] = groups if groups.nunique() > 1 else ""
+    if score is not None:
+        rows, cut = _selected(table, rows, score, threshold, top)
+        how += cut
+    elif threshold is not None:
+        raise table.doubt("no column of scores to apply the threshold to")
+    elif top is not None:
+        rows, how = rows.head(top), f"{how}, the first {top:,}"
+    # Protein groups and probes name several genes in a cell.
+    rows = rows.assign(gene=rows["gene"].str.split(r"\s*(?:;|///)\s*", regex=True)).explode("gene")
+    rows = rows[rows["gene"] != ""].drop_duplicates(["set", "gene"])
+    if rows.empty:
+        raise InputError(f"{path}: no gene is left ({how}).")
+    sets = {str(name): same["gene"].tolist() for name, same in rows.groupby("set", sort=False)}
+    if len(sets) > 1:
+        how += f", a set for each {table.title(table.found['set'])}"
+    return GeneLists(sets, f"{path}: {len(rows):,} names ({how}).")
+
+
+def read_sets(path: PathLike) -> dict[str, list[str]]:
+    """Read a GMT file, whose lines are `name description member...`, or a table `set gene`."""
+    if format_suffix(path) != ".gmt":
+        roles = {"set": ("(set|term|pathway|gs)(name|id)?|cluster|group",), "gene": GENE_HEADINGS}
+        table = Table.read(path, roles, 2)
+        if not table.found:
+            raise table.doubt("not a .gmt file", advice="Head two columns `set` and `gene`.")
+        found = table.complete(2)
+        members = table.names(found["gene"]).groupby(table.names(found["set"]), sort=False)
+        return {str(name): list(dict.fromkeys(genes)) for name, genes in members}
+    cells = Cells.split(re.sub(r'(?m)^#.*|"', "", read_text(path)), "\t", path)
+    if cells.widths.max(initial=0) < 3:
+        raise InputError(f"{path}: a GMT line has a name, a description and genes, between tabs.")
+    names = cells.column(0)
+    # Reactome has different pathways of one name, which their descriptions tell apart.
+    names = names.mask(names.duplicated(keep=False), names + " (" + cells.column(1) + ")")
+    if names.duplicated().any():
+        raise InputError(f"{path}, line {names.duplicated().idxmax()}: a second set of that name.")
+    genes = cells.melt(2)["cell"].str.replace(r",[\d.]+$", "", regex=True)  # Enrichr's weights.
+    by_line = genes.astype(object).groupby(level=0).agg(lambda same: list(dict.fromkeys(same)))
+    return {name: by_line.get(line, []) for line, name in names.items()}
+
+
+def _plain_list(table: Table, text: str) -> list[str] | None:
+    """All names of a file without headings, unless it has columns of different kinds."""
+    cells = table.cells.melt(0)["cell"]
+    names = cells.str.split(r"[\s,;]+", regex=True).explode().str.strip("'\"")
+    names = names[names.str.contains(r"\w")]
+    widths = names.groupby(level=0).size()
+    if len(widths) == 1 or widths.max() == 1:
+        return names.tolist()
+    is_number = names.str.fullmatch(r"[\d.eE+-]+")
+    is_ragged = widths.nunique() > 1 or bool(re.search(r"\w[,;] *\n", text))
+    are_symbols = not is_number.any() and not 0.2 < names.str.islower().mean() < 0.8
+    are_ids = is_ragged and names.str.isdigit().all()
+    if (are_symbols or are_ids) and names.duplicated().mean() < 0.2:
+        return names.tolist()
+    if table.separator == SPACES and not is_number.any() and not table.is_row_numbers(0):
+        lines = text.split("\n")
+        return [lines[line - 1].strip() for line in table.cells.lines]  # Names with spaces.
+    return None
+
+
+def _gene_rows(table: Table) -> tuple[pd.Series, list[int]]:
+    """Each row's name, from the best column of names that is filled there; and those columns."""
+
+    def holds_names(at: int) -> bool:
+        cells = table.column(at)
+        cells = cells[~cells.isin(MISSING)]
+        is_other = cells.str.contains(r"\w \w+ |[a-z] [a-z]|^-?\d*[.,]\d+$|\d[eE]-\d")
+        return len(cells) > 0 and is_other.mean() < 0.5 and not table.is_row_numbers(at)
+
+    if table.is_chosen:
+        candidates = [table.complete(1)["gene"]]
+    else:
+        candidates = list(filter(holds_names, matches(table.headings, GENE_HEADINGS)))
+        has_row_names = table.headings[:1] == [""]
+        if has_row_names and not table.is_numeric(0):
+            candidates.append(0)
+    if not candidates:
+        texts = [at for at in range(table.width) if not table.is_numeric(at) and holds_names(at)]
+        candidates = [at for at in texts if table.column(at).duplicated().mean() < 0.3]
+        has_no_ids = table.headings and not has_row_names and table.width > 1
+        if not candidates and not has_no_ids and holds_names(0):
+            is_whole = [table.column(at).str.isdigit().all() for at in range(1, table.width)]
+            candidates = [0] if table.headings or not any(is_whole) else []
+        if len(candidates) != 1:
+            raise table.doubt("no one column is known to hold the genes")
+    genes = pd.Series("", table.column(0).index, dtype="str")
+    for at in reversed(candidates):
+        cells = table.names(at, filled=False).str.replace(r"^(\d+)\.0$", r"\1", regex=True)
+        genes = cells.mask(cells.isin(MISSING), genes)
+    return genes, candidates
+
+
+def _score_column(table: Table, genes: list[int]) -> int | None:
+    if "score" in table.found:
+        best = matches(table.headings, _P_VALUES)
+        is_plain = table.found["score"] in matches(table.headings, ["score"])
+        return best[0] if best and is_plain and not table.is_chosen else table.found["score"]
+    idle = {*genes, *matches(table.headings, ["", _NOT_SCORES]), *table.found.values()}
+    others = [at for at in range(table.width) if at not in idle and not table.is_row_numbers(at)]
+    return next((at for at in others if table.is_numeric(at) and table.column(at).any()), None)
+
+
+def _selected(
+    table: Table, rows: pd.DataFrame, at: int, threshold: float | None, top: int | None
+) -> tuple[pd.DataFrame, str]:
+    title, is_p = table.title(at), at in matches(table.headings, _P_VALUES)
+    if threshold is None and top is None:
+        if len(rows) <= SHORT_TABLE or (is_p and (table.numbers(at) <= USUAL_THRESHOLD).all()):
+            return rows, ", all rows"
+        advice = f"Choose rows by {title} with `--threshold` or `--top-genes`."
+        raise table.doubt(f"{len(rows):,} scored rows are a ranking, not a list", advice=advice)
+    scores = table.numbers(at)
+    if not is_p and table.found.get("score") != at and scores.between(0, 1).all():
+        advice = "Head it `pvalue` if low is best, or `score` if high is."
+        raise table.doubt(f"{title} could hold p-values or scores", advice=advice)
+    # Adjusted p-values tie, and the smallest are 0; the size of the effect then decides.
+    effects = [
+        table.numbers(other).abs() for other in matches(table.headings, ["scores", *_EFFECTS])
+    ]
+    is_signed = at in matches(table.headings, _EFFECTS)
+    scores, title = (scores.abs(), f"the size of {title}") if is_signed else (scores, title)
+    rows = rows.assign(rank=scores if is_p else -scores, tie=-effects[0] if effects else 0)
+    rows, how = rows.dropna(subset="rank").sort_values(["rank", "tie", "gene"]), ""
+    if threshold is not None:
+        rows = rows[rows["rank"] <= (threshold if is_p else -threshold)]
+        how = f", {title} {'at most' if is_p else 'at least'} {threshold:g}"
+    if top is not None:
+        rows, how = rows.groupby("set").head(top), f"{how}, the best {top:,} by {title}"
+    return rows, how

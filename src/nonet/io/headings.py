@@ -1,0 +1,97 @@
+"""Tell a table's heading row from its data, and find the columns that the headings name."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+Row = list[str]
+# For each role, patterns of its headings as `key` writes them, the preferred one first.
+Roles = Mapping[str, Sequence[str]]
+
+NUMBER = re.compile(r"[+−<-]?(\d+[.,]?\d*|\.\d+)([eE][+-]?\d+)?|[+-]?[Ii]nf")
+BLANK = {"", "-", "#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "<NA>"}
+MISSING = BLANK | {"NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "None", "?"}
+# What R, pandas and spreadsheets put above a column that has no name.
+PLACEHOLDER = re.compile(r"(V|X|X\.|\.\.\.|Var|[Cc]ol(umn)?[ _]?|_c|level_|Unnamed: )?\d+")
+
+_NOUNS = (
+    "gene|protein|node|vertex|symbol|name|identifier|accession|entry|source|target|from|bait|prey"
+    "|interactor|partner|participant|entity|regulator|ligand|receptor|ensembl|entrez|uniprot"
+    "|weight|score|value|label|class|cluster|column|first|second|index|description"
+)
+_QUALIFIERS = r"id|to|official|preferred|human|mouse|yeast|[absxy\d]"
+_HEADING = re.compile(f"({_QUALIFIERS})*({_NOUNS})({_NOUNS}|{_QUALIFIERS})*")
+# Shorter headings, such as src, dst, id1 and tf, are genes' names too.
+_SHORTEST_SURE = 5
+
+
+def key(heading: str) -> str:
+    return re.sub(r"[\W_]", "", heading).casefold()
+
+
+def matches(headings: Row, patterns: Sequence[str]) -> list[int]:
+    """The positions of the `headings` that fit one of `patterns`, in the patterns' order."""
+    keys = list(enumerate(map(key, headings)))
+    found = (at for pattern in patterns for at, word in keys if re.fullmatch(pattern, word))
+    return list(dict.fromkeys(found))
+
+
+def named_columns(headings: Row, roles: Roles) -> dict[str, int]:
+    found: dict[str, int] = {}
+    for role, patterns in roles.items():
+        free = [at for at in matches(headings, [key(role), *patterns]) if at not in found.values()]
+        if free:
+            found[role] = free[0]
+    return found
+
+
+def known_headings(row: Row, below: list[Row], roles: Roles) -> int:
+    """Count the cells that can only be headings. A toy network may have nodes gene1 and gene2."""
+    named = {at for at in named_columns(row, roles).values() if len(key(row[at])) >= _SHORTEST_SURE}
+    known = [cell for at, cell in enumerate(row) if at in named or _HEADING.fullmatch(key(cell))]
+    stems = {_stem(cell) for other in below if other != row for cell in other} if known else set()
+    return sum(_stem(cell) not in stems for cell in known)
+
+
+def is_heading(row: Row, below: list[Row], roles: Roles, required: int) -> bool | None:
+    """Whether a first `row` without a known heading is a heading all the same; None if in doubt."""
+    below = [other for other in below if other != row]
+    cells = {cell for other in below for cell in other}
+    words = [cell for cell in row if cell and not NUMBER.fullmatch(cell)]
+    above_numbers = sum(_is_above_numbers(row, at, below) for at in range(1, len(row)))
+    if above_numbers > 1 or not below:
+        return above_numbers > 1
+    if recurs(row, below):
+        return False
+    if row == list(map(str, range(len(row)))):
+        return not any(cell.isdigit() and int(cell) < 10 for other in below for cell in other[:1])
+    is_short = len(row) >= required and all(len(other) == len(row) + 1 for other in below)
+    if above_numbers or is_short or not row[0]:
+        return True
+    if words and all(map(PLACEHOLDER.fullmatch, row)):
+        return not any(map(PLACEHOLDER.fullmatch, cells - set(filter(str.isdigit, cells))))
+    stands_out = not {shape(cell) for cell in row} & set(map(shape, cells))
+    is_named = len(named_columns(row, roles)) == len(row)
+    if is_named and all(cell.islower() or key(cell) == "id" for cell in row):
+        return stands_out or len(row) == 1 or None
+    return None if words and stands_out else False
+
+
+def recurs(row: Row, below: list[Row]) -> bool:
+    words = {cell for cell in row if cell not in MISSING and not NUMBER.fullmatch(cell)}
+    return any(words.intersection(other) for other in below)
+
+
+def shape(cell: str) -> tuple[bool, ...]:
+    """What the names of one kind have in common, and words do not."""
+    traits = ("[a-z]", "[A-Z]", " ", "^[^a-z]*$|^.[a-z]{6}|[a-z]_[a-z]", "[A-Z]{8}", r"^\D$")
+    return tuple(bool(re.search(trait, cell)) for trait in traits)
+
+
+def _is_above_numbers(row: Row, at: int, below: list[Row]) -> bool:
+    column = [other[at] for other in below if at < len(other) and other[at] not in MISSING]
+    is_word = row[at] not in MISSING and not NUMBER.fullmatch(row[at])
+    return is_word and bool(column) and all(map(NUMBER.fullmatch, column))
+
+
+def _stem(name: str) -> str:
+    return re.sub(r"\d+$|(?<=[a-z_ ])[A-Z]$|(?<=[_ ])[a-z]$", "#", name)

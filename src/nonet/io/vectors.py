@@ -1,0 +1,65 @@
+"""A user's vector for each node: a table, word2vec's text format, Parquet or NPZ."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from nonet.errors import InputError
+from nonet.io.arrays import load_arrays
+from nonet.io.atomic import PathLike
+from nonet.io.delimited import Table
+from nonet.io.gene_lists import GENE_HEADINGS
+from nonet.io.streams import format_suffix, read_parquet, read_text
+
+
+def read_vectors(path: PathLike) -> pd.DataFrame:
+    """Return finite float32 rows, indexed and sorted by node name."""
+    read = {".npz": _from_npz, ".parquet": _from_parquet}.get(format_suffix(path), _from_text)
+    names, values = read(path)
+    if values.ndim != 2 or not values.size or values.dtype.kind not in "fiub":
+        raise InputError(f"{path}: each node needs a name and the same number of numbers.")
+    vectors = pd.DataFrame(values.astype(np.float32), pd.Index(names.astype(str), name="node"))
+    for bad, cause in (
+        (vectors.index.duplicated(), "has two vectors"),
+        (~np.isfinite(vectors.to_numpy()).all(axis=1), "has a missing or infinite value"),
+    ):
+        if bad.any():
+            raise InputError(f"{path}: {vectors.index[bad][0]} {cause}.")
+    return vectors.sort_index()
+
+
+def _from_text(path: PathLike) -> tuple[np.ndarray, np.ndarray]:
+    text = read_text(path)
+    counts = re.match(r"\d+ (\d+)\n(.*)", text)
+    if counts and len(counts[2].split()) == int(counts[1]) + 1 > 2:
+        text = text[counts.end(1) :]
+    table = Table.read(path, {"node": GENE_HEADINGS}, 1, text=text)
+    at = table.found.get("node", 0)
+    has_row_names = table.headings[:1] == [""]
+    if has_row_names and table.width > 1 and at == 0 and not table.is_numeric(1):
+        at = 1
+    if table.is_numeric(at) and not table.column(at).str.isdigit().all():
+        raise table.doubt("the rows have no names", advice="Put each node's name first.")
+    columns = [other for other in range(has_row_names, table.width) if other != at]
+    return table.names(at).to_numpy(), np.array([table.numbers(other) for other in columns]).T
+
+
+def _from_parquet(path: PathLike) -> tuple[np.ndarray, np.ndarray]:
+    table = read_parquet(path)
+    texts = [name for name in table if pd.api.types.is_string_dtype(table[name])]
+    names = table.pop(texts[0] if texts else table.columns[0]).to_numpy()
+    try:
+        return names, np.column_stack([np.stack(table[name].tolist()) for name in table])
+    except ValueError:
+        return names, np.empty(0)
+
+
+def _from_npz(path: PathLike) -> tuple[np.ndarray, np.ndarray]:
+    """One array of names and one matrix, or one vector under each node's name."""
+    arrays = load_arrays(path)
+    by_rank = sorted(arrays.values(), key=np.ndim)
+    if [np.ndim(array) for array in by_rank] == [1, 2] and len(by_rank[0]) == len(by_rank[1]):
+        return by_rank[0], by_rank[1]
+    is_even = len({np.shape(array) for array in by_rank}) == 1
+    return np.array(list(arrays)), np.array(list(arrays.values()) if is_even else [])
