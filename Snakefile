@@ -6,6 +6,7 @@ min_version("9.27")
 
 
 include: "rules/common.smk"
+include: "rules/functions/dataset.smk"
 include: "rules/example.smk"
 include: "rules/download.smk"
 include: "rules/mapping.smk"
@@ -13,13 +14,16 @@ include: "rules/networks.smk"
 include: "rules/labels.smk"
 include: "rules/own.smk"
 include: "rules/synthetic.smk"
+include: "rules/dataset.smk"
 include: "rules/features.smk"
+include: "rules/functions/evaluate.smk"
 include: "rules/train.smk"
+include: "rules/provenance.smk"
 include: "rules/evaluate.smk"
-include: "rules/fair.smk"
 include: "rules/predict.smk"
 include: "rules/align.smk"
 include: "rules/report.smk"
+include: "rules/targets.smk"
 
 
 onstart:
@@ -30,45 +34,13 @@ onstart:
             workflow.persistence.started(job)
 
 
-ACCOUNTS = ["summary.json", "chains.tsv", "dropped.tsv"] if "biological" in DATASETS else []
-DATA_FILES = [
-    *(dataset_file(dataset, name) for dataset in DATASETS for name in ("non", "tasks")),
-    *(f"{RESULTS}/{name}" for name in ACCOUNTS),
-    PROVENANCE,
-]
-
-
 rule all:
     """Everything that the config asks for, and the report."""
     input:
-        data=DATA_FILES,
-        scores=[SCORES] if DATASETS else [],
+        data=data_files,
+        scores=SCORE_FILES,
         predictions=PREDICTION_FILES,
         alignments=ALIGNMENT_FILES,
         report=REPORT,
     localrule: True
-
-
-rule data:
-    """The networks of networks and their labels."""
-    input:
-        data=DATA_FILES,
-    localrule: True
-
-
-rule graphlet_scores:
-    """Scores of the graphlet approaches and of degree, under the paper's protocol."""
-    input:
-        data=DATA_FILES,
-        scores=SCORES,
-        figure=FIRST_FIGURE,
-    localrule: True
-
-
-rule paper_scores:
-    """The same with the paper's deep approaches."""
-    input:
-        data=DATA_FILES,
-        scores=SCORES,
-        figure=FIRST_FIGURE,
-    localrule: True
+    default_target: True

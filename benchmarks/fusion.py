@@ -11,19 +11,20 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from nonet.evaluation.fair.answers import Answers
+from nonet.evaluation.fair.scores import interval_table
+from nonet.jobs.inputs import load_inputs
 
 from nonet.approaches.fusion.experts import NETWORK, SEQUENCE, STRUCTURE, VIEWS
 from nonet.approaches.fusion.model import fit_score
 from nonet.approaches.in_memory import InMemory
-from nonet.approaches.knowledge import all_labels, only_rows
-from nonet.approaches.problem import Labelled, load_problems
-from nonet.evaluation.fair.answers import Answers
-from nonet.evaluation.fair.clusters import group_hashes, homology_clusters
-from nonet.evaluation.fair.scores import interval_table
+from nonet.approaches.problem import load_problems
+from nonet.evaluation.folds import group_hashes, homology_clusters
+from nonet.evaluation.problem import Labelled
+from nonet.graph.annotations import all_labels, only_rows
 from nonet.graph.hierarchy import Hierarchy
 from nonet.graph.non import NetworkOfNetworks
 from nonet.io.arrays import load_arrays
-from nonet.jobs.inputs import load_inputs
 from nonet.jobs.training import seeded_chunk
 from nonet.seeds import derive_seed, generator
 

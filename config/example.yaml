@@ -22,6 +22,9 @@ sign: {learning_rate: [0.03]}
 diffpool: {learning_rate: [0.01]}
 gcn: {learning_rate: [0.03]}
 
+# The simulated organism is small, so its terms gain few proteins.
+fair: {temporal_positives: 4}
+
 synthetic:
   regions: 2
   nodes: 320

@@ -9,12 +9,11 @@ from pathlib import Path
 import yaml
 from snakemake.utils import update_config
 
-from nonet.approaches.catalog import APPROACHES, FEATURES
 from nonet.config.study import load_config
 from nonet.errors import InputError
 from nonet.jobs.digest import digest, library_digest, module_file
 from nonet.jobs.logs import BAD_INPUT
-from nonet.jobs.plan import Plan, is_synthetic
+from nonet.jobs.plan import Plan
 
 # Snakemake puts this path into shell commands unquoted, which fails in a folder with a space.
 sys.executable = shlex.quote(sys.executable)
@@ -35,12 +34,12 @@ def over_example(keys):
 
 try:
     config = load_config(config if workflow.configfiles else over_example(config))
+    PLAN = Plan(config)
 except InputError as error:
     print(f"nonet: {error}", file=sys.stderr)
     sys.exit(BAD_INPUT)
 
 RESULTS = f"results/{config['name']}"
-PLAN = Plan(config)
 DATASETS = PLAN.datasets
 approaches_for = PLAN.approaches
 protocols_for = PLAN.protocols
@@ -76,56 +75,6 @@ def memory(base, per_input_mb=0):
 def minutes(base, per_input_mb=0):
     """`runtime` for a rule, scaled like `memory`."""
     return memory(base, per_input_mb)
-
-
-def dataset_file(dataset, name):
-    """The path of a feature, or of a file that every dataset has."""
-    folder = f"{RESULTS}/datasets/{dataset}"
-    if name in FEATURES:
-        return f"{folder}/features/{name}.npz"
-    is_table = name in ("nodes", "annotations", "earlier_annotations")
-    return f"{folder}/{name}.{'parquet' if is_table else 'npz'}"
-
-
-def needed_files(dataset, entry):
-    """The inputs of a feature or an approach, by name."""
-    return {name: dataset_file(dataset, name) for name in entry.needs}
-
-
-def call_of(dataset, entry, script):
-    """What a job needs to call a feature or an approach. It reruns when any of this changes."""
-    settings = PLAN.settings(dataset, entry.settings)
-    return {
-        "function": entry.function,
-        "needs": list(entry.needs),
-        "settings": getattr(entry, "options", {}) | settings,
-        "code": code_digest(script, entry.function),
-    }
-
-
-def trained_files(dataset, protocol, approach):
-    folder = f"{RESULTS}/trained/{dataset}/{protocol}/{approach}"
-    return [f"{folder}/{chunk}.parquet" for chunk in range(PLAN.chunks(dataset, approach))]
-
-
-def requested_runs():
-    """Each (dataset, protocol, approach) behind the targets. Call it from an input function."""
-    return PLAN.runs(workflow.dag_settings.targets)
-
-
-def feature_threads(dataset, feature):
-    """Synthetic datasets are many, so their jobs fill the cores side by side."""
-    return 1 if is_synthetic(dataset) else FEATURES[feature].threads
-
-
-def paper_runs():
-    return [run for run in requested_runs() if run[1] == "paper"]
-
-
-def score_files():
-    runs = requested_runs()
-    parts = {"paper" if protocol == "paper" else f"{protocol}/{name}" for name, protocol, _ in runs}
-    return [f"{RESULTS}/scores/{part}.tsv" for part in sorted(parts)]
 
 
 def subset(section, *keys):

@@ -1,99 +1,77 @@
-"""Tasks -> the paper's splits; test scores -> scores.tsv and the comparison on each term."""
+"""A dataset -> each protocol's problems; test scores -> measures, intervals and scores.tsv."""
 
-from nonet.jobs.provenance import user_files
+from nonet.jobs.plan import EARLY_TARGETS
 
 SCORES = f"{RESULTS}/scores.tsv"
 COMPARISON = f"{RESULTS}/tables/comparison.tsv"
-PROVENANCE = f"{RESULTS}/provenance.json"
-LABELLED_DATASETS = [
-    dataset
-    for dataset in DATASETS
-    if not is_synthetic(dataset) and "paper" in protocols_for(dataset)
-]
+PAPER_SCORES = f"{RESULTS}/scores/paper.tsv"
+SCORE_FILES = [SCORES, COMPARISON, PAPER_SCORES] if DATASETS else []
+LABELLED_DATASETS = list(term_files())
 
 
-rule split_paper:
-    """Stratified training, validation and test sets, without the test labels."""
+rule split:
+    """A protocol's problems, which hold no test labels, and their answers."""
     input:
-        tasks=dataset_file("{dataset}", "tasks"),
+        unpack(lambda wildcards: part_files(wildcards.dataset, PROTOCOLS[wildcards.protocol].parts)),
+        unpack(
+            lambda wildcards: needed_files(wildcards.dataset, PROTOCOLS[wildcards.protocol].features)
+        ),
     output:
-        problems=f"{RESULTS}/splits/{{dataset}}/paper/problems.npz",
+        problems=split_file("{dataset}", "{protocol}", "problems"),
+        answers=split_file("{dataset}", "{protocol}", "answers"),
     log:
-        f"{RESULTS}/logs/split_paper/{{dataset}}.log",
-    localrule: True
+        f"{RESULTS}/logs/split/{{dataset}}/{{protocol}}.log",
     conda:
         "../envs/nonet.yaml"
     threads: 1
     resources:
-        mem_mb=memory(300, 4),
+        mem_mb=memory(1000, 4),
         runtime=minutes(5),
     params:
-        split={
-            "seed": config["seed"],
-            **subset(
-                config["evaluation"], "splits", "term_training_share", "class_training_share"
-            ),
+        call=lambda wildcards: {
+            "function": PROTOCOLS[wildcards.protocol].function,
+            "features": list(PROTOCOLS[wildcards.protocol].features),
+            "settings": PLAN.keys(PROTOCOLS[wildcards.protocol].settings),
+            "code": code_digest("split.py", PROTOCOLS[wildcards.protocol].function),
         },
-        code=code_digest("split_paper.py"),
     script:
-        "../workflow/scripts/split_paper.py"
+        "../workflow/scripts/split.py"
 
 
-# The next three depend on the targets, which only the submitting process knows: they stay local.
-rule score_paper:
-    """The paper's measures for each task, approach and split."""
+rule score:
+    """Each approach's measures under one protocol, and paired intervals between them."""
     input:
-        trained=lambda _: [path for run in paper_runs() for path in trained_files(*run)],
-        tasks=[dataset_file(dataset, "tasks") for dataset in DATASETS],
+        files=lambda wildcards: paths_in(scored_inputs(wildcards.dataset, wildcards.protocol)),
     output:
-        scores=f"{RESULTS}/scores/paper.tsv",
+        scores=score_file("{dataset}", "{protocol}"),
+        intervals=f"{RESULTS}/tables/intervals/{{protocol}}/{{dataset}}.tsv",
     log:
-        f"{RESULTS}/logs/score_paper.log",
-    localrule: True
+        f"{RESULTS}/logs/score/{{dataset}}/{{protocol}}.log",
     conda:
         "../envs/nonet.yaml"
     threads: 1
     resources:
-        mem_mb=memory(600, 4),
-        runtime=minutes(10),
+        mem_mb=memory(1500, 3),
+        runtime=minutes(10, 0.1),
     params:
-        code=code_digest("score_paper.py"),
+        files=lambda wildcards: scored_inputs(wildcards.dataset, wildcards.protocol),
+        settings=PLAN.keys(["seed", "fair.resamples", "evaluation.random"]),
+        code=code_digest("score.py"),
     script:
-        "../workflow/scripts/score_paper.py"
+        "../workflow/scripts/score.py"
 
 
-rule merge_scores:
-    """All protocols' scores in one table."""
+rule summarise:
+    """All scores in one table; and significance, ranks and the paper's groups for each term."""
     input:
-        scores=lambda _: score_files(),
+        scores=[score_file(*run) for run in scored()],
+        terms=paths_in(term_files()),
     output:
         scores=SCORES,
-    log:
-        f"{RESULTS}/logs/merge_scores.log",
-    localrule: True
-    conda:
-        "../envs/nonet.yaml"
-    threads: 1
-    resources:
-        mem_mb=memory(400, 10),
-        runtime=minutes(5),
-    params:
-        code=code_digest("merge_scores.py"),
-    script:
-        "../workflow/scripts/merge_scores.py"
-
-
-rule compare_approaches:
-    """Significance against random, ranks and the paper's six groups, for each term."""
-    input:
-        scores=rules.score_paper.output.scores,
-        tasks=[dataset_file(dataset, "tasks") for dataset in LABELLED_DATASETS],
-        hierarchies=[dataset_file(dataset, "hierarchy") for dataset in LABELLED_DATASETS],
-        problems=expand(rules.split_paper.output.problems, dataset=LABELLED_DATASETS),
-    output:
         comparison=COMPARISON,
+        paper=PAPER_SCORES,
     log:
-        f"{RESULTS}/logs/compare_approaches.log",
+        f"{RESULTS}/logs/summarise.log",
     localrule: True
     conda:
         "../envs/nonet.yaml"
@@ -102,38 +80,37 @@ rule compare_approaches:
         mem_mb=memory(600, 10),
         runtime=minutes(10),
     params:
-        datasets=LABELLED_DATASETS,
-        comparison={
-            "seed": config["seed"],
-            **subset(config["evaluation"], "random", "alpha", "tie"),
-            "single": PLAN.ranked(levels=1),
-            "combined": PLAN.ranked(levels=2),
-        },
-        code=code_digest("compare_approaches.py"),
+        summary=summary_settings() | {"terms": term_files()},
+        code=code_digest("summarise.py"),
     script:
-        "../workflow/scripts/compare_approaches.py"
+        "../workflow/scripts/summarise.py"
 
 
-rule record_provenance:
-    """Releases, checksums, config, seed and versions."""
+rule summarise_early:
+    """An early target's scores. They fill scores.tsv too, unless that has them already."""
     input:
-        sources=[f"{RESULTS}/sources.json"] if "biological" in DATASETS else [],
-        files=lambda _: list(user_files(config).values()),
-        # Remade when a file inside `own.structures` is edited, which does not touch the folder.
-        own=[dataset_file("own", "non")] if "own" in DATASETS else [],
+        files=lambda wildcards: paths_in(early_files(wildcards)),
     output:
-        provenance=PROVENANCE,
+        scores=f"{RESULTS}/scores/{{target}}.tsv",
     log:
-        f"{RESULTS}/logs/record_provenance.log",
+        f"{RESULTS}/logs/summarise_early/{{target}}.log",
+    wildcard_constraints:
+        target=one_of(EARLY_TARGETS),
     localrule: True
     conda:
         "../envs/nonet.yaml"
     threads: 1
     resources:
-        mem_mb=memory(200),
-        runtime=minutes(5),
+        mem_mb=memory(800, 10),
+        runtime=minutes(10),
     params:
-        config=config,
-        code=lambda _: library_digest(),
+        files=early_files,
+        summary=lambda wildcards: summary_settings(wildcards.target),
+        study={
+            "folder": RESULTS,
+            "random": config["evaluation"]["random"],
+            "simulated": config["simulate"],
+        },
+        code=code_digest("summarise_early.py"),
     script:
-        "../workflow/scripts/record_provenance.py"
+        "../workflow/scripts/summarise_early.py"

@@ -1,27 +1,38 @@
-"""A dataset's files -> its label-free features, each made once for all approaches and splits."""
+"""A dataset's parts -> its label-free features, each made once for all approaches and splits."""
 
 
 rule compute_feature:
-    """One feature of the catalog, for one dataset."""
+    """One feature of the catalog, for one dataset as it stands or as it stood earlier."""
     input:
-        unpack(lambda wildcards: needed_files(wildcards.dataset, FEATURES[wildcards.feature])),
+        unpack(
+            lambda wildcards: needed_files(
+                wildcards.dataset, FEATURES[wildcards.feature].needs, bool(wildcards.date)
+            )
+        ),
     output:
-        feature=f"{RESULTS}/datasets/{{dataset}}/features/{{feature}}.npz",
+        feature=f"{RESULTS}/datasets/{{dataset}}/{{date}}features/{{feature}}.npz",
     log:
-        f"{RESULTS}/logs/features/{{dataset}}/{{feature}}.log",
+        f"{RESULTS}/logs/features/{{dataset}}/{{date}}{{feature}}.log",
     benchmark:
-        f"{RESULTS}/benchmarks/features/{{dataset}}/{{feature}}.tsv"
+        f"{RESULTS}/benchmarks/features/{{dataset}}/{{date}}{{feature}}.tsv"
     wildcard_constraints:
+        date="(earlier/)?",
         feature=one_of(FEATURES),
     conda:
         "../envs/nonet.yaml"
-    threads: lambda wildcards: feature_threads(wildcards.dataset, wildcards.feature)
+    # Synthetic datasets are many, so their jobs fill the cores side by side.
+    threads:
+        lambda wildcards: (
+            1 if wildcards.dataset in SYNTHETIC_AMOUNTS else FEATURES[wildcards.feature].threads
+        )
     resources:
         mem_mb=memory(3000, 20),
         runtime=minutes(30, 2),
     params:
         call=lambda wildcards: call_of(
-            wildcards.dataset, FEATURES[wildcards.feature], "compute_feature.py"
+            FEATURES[wildcards.feature],
+            PLAN.keys(FEATURES[wildcards.feature].settings),
+            "compute_feature.py",
         ),
     script:
         "../workflow/scripts/compute_feature.py"

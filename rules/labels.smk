@@ -16,9 +16,11 @@ rule go_annotations:
     """One aspect of the ontology, and its annotations of the network's proteins."""
     input:
         **source_files("ontology", "annotations"),
+        nodes=dataset_file("biological", "nodes"),
         annotation_keys=rules.map_proteins.output.annotation_keys,
     output:
         **ledger_files("annotations"),
+        facts=dataset_file("biological", "facts"),
         hierarchy=dataset_file("biological", "hierarchy"),
         annotations=dataset_file("biological", "annotations"),
         evidence=f"{RESULTS}/mapping/evidence.parquet",
@@ -32,21 +34,24 @@ rule go_annotations:
         runtime=minutes(15),
     params:
         settings=ANNOTATION_SETTINGS,
+        facts={"name": "biological", "simulated": config["simulate"]},
         code=code_digest("go_annotations.py"),
     script:
         "../workflow/scripts/go_annotations.py"
 
 
 if "earlier_annotations" in SOURCES:
+    add_parts("biological", "earlier/annotations")
 
     rule earlier_annotations:
         """The annotations of an older release, in today's terms."""
         input:
             **source_files("ontology", "earlier_annotations"),
+            nodes=dataset_file("biological", "nodes"),
             annotation_keys=rules.map_proteins.output.annotation_keys,
             evidence=rules.go_annotations.output.evidence,
         output:
-            annotations=dataset_file("biological", "earlier_annotations"),
+            annotations=dataset_file("biological", "earlier/annotations"),
             dropped=ledger_files("earlier_annotations")["dropped"],
         log:
             f"{RESULTS}/logs/earlier_annotations.log",
@@ -63,40 +68,13 @@ if "earlier_annotations" in SOURCES:
             "../workflow/scripts/earlier_annotations.py"
 
 
-rule go_tasks:
-    """The paper's tasks: a GO term's proteins against those that have no annotation."""
-    input:
-        hierarchy=rules.go_annotations.output.hierarchy,
-        annotations=rules.go_annotations.output.annotations,
-        evidence=rules.go_annotations.output.evidence,
-        network=rules.interaction_network.output.network,
-        with_structure=f"{RESULTS}/mapping/with_structure.parquet",
-    output:
-        **ledger_files("labels"),
-        tasks=dataset_file("biological", "tasks"),
-    log:
-        f"{RESULTS}/logs/go_tasks.log",
-    localrule: True
-    conda:
-        "../envs/nonet.yaml"
-    threads: 1
-    resources:
-        mem_mb=memory(1000),
-        runtime=minutes(15),
-    params:
-        settings=subset(config["labels"], "min_positives", "negatives_may_have", "propagate"),
-        code=code_digest("go_tasks.py"),
-    script:
-        "../workflow/scripts/go_tasks.py"
-
-
 rule data_summary:
     """What the biological dataset holds, and all that was left out on the way."""
     input:
         network=rules.interaction_network.output.network,
         nodes=rules.map_proteins.output.nodes,
         chains=f"{RESULTS}/chains.tsv",
-        tasks=rules.go_tasks.output.tasks,
+        tasks=dataset_file("biological", "tasks"),
         dropped=[ledger_files(stage)["dropped"] for stage in DATA_STAGES],
         mapping=[
             ledger_files(stage)["funnel"]

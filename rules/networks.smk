@@ -133,8 +133,9 @@ rule list_structures:
     input:
         atoms=expand(rules.extract_atoms.output.atoms, chunk=BATCHES),
         dropped=expand(rules.extract_atoms.output.dropped, chunk=BATCHES),
+        nodes=dataset_file("biological", "nodes"),
     output:
-        with_structure=f"{RESULTS}/mapping/with_structure.parquet",
+        with_structure=dataset_file("biological", "with_inner"),
         dropped=f"{RESULTS}/dropped/structures.tsv",
     log:
         f"{RESULTS}/logs/list_structures.log",

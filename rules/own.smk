@@ -34,6 +34,7 @@ rule read_own_labels:
         labels=lambda _: OWN["labels"] or [],
         network=dataset_file("own", "network"),
     output:
+        facts=dataset_file("own", "facts"),
         tasks=dataset_file("own", "tasks"),
         annotations=dataset_file("own", "annotations"),
         hierarchy=dataset_file("own", "hierarchy"),

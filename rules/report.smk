@@ -3,17 +3,36 @@
 from nonet.report.captions import CAPTIONS
 
 REAL_DATASETS = [dataset for dataset in DATASETS if dataset not in SYNTHETIC_AMOUNTS]
-PAPER_DATASETS = [dataset for dataset in LABELLED_DATASETS if approaches_for(dataset, "paper")]
+PAPER_DATASETS = [dataset for dataset in LABELLED_DATASETS if trained_for(dataset, "paper")]
 SYNTHETIC_DATASETS = [
     dataset
     for dataset in DATASETS
-    if dataset in SYNTHETIC_AMOUNTS and approaches_for(dataset, "paper")
+    if dataset in SYNTHETIC_AMOUNTS and trained_for(dataset, "paper")
 ]
 FIRST_FIGURE = [f"{RESULTS}/figures/aupr.png"] if PAPER_DATASETS else []
 REPORT = f"{RESULTS}/report.html"
 
 
 include: "functions/report.smk"
+
+
+FAIR_RUNS = [
+    (dataset, protocol)
+    for dataset in DATASETS
+    for protocol in protocols_for(dataset)
+    if protocol != "paper" and trained_for(dataset, protocol)
+]
+FAIR_DATASETS = sorted({dataset for dataset, _ in FAIR_RUNS})
+
+
+FAIR_REPORT_INPUTS = {}
+for _dataset in FAIR_DATASETS:
+    FAIR_REPORT_INPUTS[f"figure/{_dataset}"] = f"{RESULTS}/figures/fair_{_dataset}.png"
+    for _protocol, _path in interval_files(_dataset).items():
+        FAIR_REPORT_INPUTS[f"intervals/{_dataset}/{_protocol}"] = _path
+        FAIR_REPORT_INPUTS[f"scores/{_dataset}/{_protocol}"] = (
+            f"{RESULTS}/scores/{_protocol}/{_dataset}.tsv"
+        )
 
 
 rule draw_aupr:
@@ -44,11 +63,38 @@ rule draw_aupr:
         "../workflow/scripts/draw_aupr.py"
 
 
+rule draw_fair:
+    """Each approach's AUPR and its interval, under each fair protocol."""
+    input:
+        unpack(lambda wildcards: interval_files(wildcards.dataset)),
+    output:
+        png=report(
+            f"{RESULTS}/figures/fair_{{dataset}}.png",
+            caption="../workflow/captions/fair.rst",
+            category="Fair protocols",
+        ),
+        pdf=f"{RESULTS}/figures/fair_{{dataset}}.pdf",
+    log:
+        f"{RESULTS}/logs/draw_fair/{{dataset}}.log",
+    localrule: True
+    conda:
+        "../envs/nonet.yaml"
+    threads: 1
+    resources:
+        mem_mb=memory(400),
+        runtime=minutes(5),
+    params:
+        simulated=lambda wildcards: config["simulate"] and wildcards.dataset == "biological",
+        code=code_digest("draw_fair.py"),
+    script:
+        "../workflow/scripts/draw_fair.py"
+
+
 rule draw_comparison:
     """The paper's tables and figures on one dataset's terms."""
     input:
         comparison=COMPARISON,
-        scores=rules.score_paper.output.scores,
+        scores=rules.summarise.output.paper,
     output:
         figures=figure_folder(
             f"{RESULTS}/figures/paper/{{dataset}}", "The paper's protocol", dataset="{dataset}"
@@ -99,7 +145,7 @@ rule draw_dataset:
 rule draw_synthetic:
     """The synthetic study's accuracies, and a toy from its generator."""
     input:
-        scores=rules.score_paper.output.scores,
+        scores=rules.summarise.output.paper,
     output:
         figures=figure_folder(f"{RESULTS}/figures/synthetic", "Synthetic study"),
         accuracy=f"{RESULTS}/tables/synthetic_accuracy.tsv",

@@ -13,7 +13,7 @@ rule generate_synthetic:
     output:
         **{
             name: dataset_file("{dataset}", name)
-            for name in ("network", "non", "nodes", "annotations", "tasks", "hierarchy")
+            for name in ("facts", "network", "non", "nodes", "annotations", "tasks", "hierarchy")
         },
     log:
         f"{RESULTS}/logs/generate_synthetic/{{dataset}}.log",

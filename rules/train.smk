@@ -1,17 +1,17 @@
 """Problems (training and validation labels) and features -> each approach's test scores."""
 
-from nonet.jobs.gpu import has_gpu
-
-# One job at a time on a local GPU. Without one, `gpu=1` limits nothing and jobs run side by side.
-if has_gpu() and "gpu" not in workflow.global_resources:
-    workflow.register_resource("gpu", 1)
-
 
 rule train:
     """Fit one approach to a chunk of problems, and score their test nodes."""
     input:
-        unpack(lambda wildcards: needed_files(wildcards.dataset, APPROACHES[wildcards.approach])),
-        problems=f"{RESULTS}/splits/{{dataset}}/{{protocol}}/problems.npz",
+        unpack(
+            lambda wildcards: needed_files(
+                wildcards.dataset,
+                APPROACHES[wildcards.approach].needs,
+                PROTOCOLS[wildcards.protocol].forecast,
+            )
+        ),
+        problems=split_file("{dataset}", "{protocol}", "problems"),
     output:
         scores=f"{RESULTS}/trained/{{dataset}}/{{protocol}}/{{approach}}/{{chunk}}.parquet",
         details=f"{RESULTS}/trained/{{dataset}}/{{protocol}}/{{approach}}/{{chunk}}.jsonl",
@@ -29,13 +29,13 @@ rule train:
         runtime=minutes(60, 1),
     params:
         call=lambda wildcards: call_of(
-            wildcards.dataset, APPROACHES[wildcards.approach], "train.py"
+            APPROACHES[wildcards.approach],
+            APPROACHES[wildcards.approach].arguments(config, PLAN.has(wildcards.dataset)),
+            "train.py",
         ),
         chunk=lambda wildcards: {
             "chunk": int(wildcards.chunk),
             "chunks": PLAN.chunks(wildcards.dataset, wildcards.approach),
-            "seed": config["seed"],
-            "names": [wildcards.dataset, wildcards.protocol, wildcards.approach],
         },
     script:
         "../workflow/scripts/train.py"

@@ -2,7 +2,7 @@
 
 
 def prediction_inputs(wildcards):
-    names = ("nodes", "annotations", "hierarchy", "tasks", "fusion_views")
+    names = ("nodes", "annotations", "hierarchy", "facts", "fusion_views")
     return {name: dataset_file(PREDICTED[wildcards.folder], name) for name in names}
 
 

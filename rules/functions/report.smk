@@ -14,6 +14,14 @@ def figure_folder(path, category, **labels):
     )
 
 
+def interval_files(dataset):
+    return {
+        protocol: f"{RESULTS}/tables/intervals/{protocol}/{dataset}.tsv"
+        for name, protocol in FAIR_RUNS
+        if name == dataset
+    }
+
+
 def features_behind(entry):
     direct = {name for name in entry.needs if name in FEATURES}
     return direct.union(*(features_behind(FEATURES[name]) for name in direct))
@@ -24,7 +32,7 @@ def timed_runs():
     runs = []
     for dataset in REAL_DATASETS + SYNTHETIC_DATASETS[:1]:
         for protocol in sorted(protocols_for(dataset))[:1]:
-            for approach in approaches_for(dataset, protocol):
+            for approach in trained_for(dataset, protocol):
                 chunks = [Path(path).stem for path in trained_files(dataset, protocol, approach)]
                 run = f"{dataset}/{protocol}/{approach}"
                 runs.append(
@@ -54,7 +62,7 @@ def report_parts():
     for dataset in PAPER_DATASETS:
         parts[f"paper:{dataset}"] = {
             "comparison": COMPARISON,
-            "scores": rules.score_paper.output.scores,
+            "scores": rules.summarise.output.paper,
             "aupr": FIRST_FIGURE[0],
             "figures": f"{RESULTS}/figures/paper/{dataset}",
             "tables": f"{RESULTS}/tables/paper/{dataset}",

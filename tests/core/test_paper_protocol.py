@@ -6,13 +6,13 @@ from hypothesis import strategies as st
 from sklearn.linear_model import LogisticRegression
 
 from nonet.approaches import logistic
-from nonet.approaches.blocks import design_matrices
 from nonet.approaches.problem import load_problems, save_problems
 from nonet.config.evaluation import Logistic
 from nonet.errors import InputError
+from nonet.evaluation.folds import stratified_parts
 from nonet.evaluation.paper import paper_problems
 from nonet.evaluation.scores import paper_scores
-from nonet.evaluation.splits import stratified_parts
+from nonet.features.blocks import design_matrices
 from nonet.graph.tasks import Tasks
 from nonet.io.tables import load_table
 from nonet.jobs.training import record, seeded_chunk

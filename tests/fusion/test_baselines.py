@@ -2,13 +2,13 @@ import networkx as nx
 import numpy as np
 import pytest
 from fusion.toy_study import NODES, TERMS
+from nonet.evaluation.fair.protocols import strict
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
 from nonet.approaches import adjacency, homology, propagation
-from nonet.approaches.problem import Labelled
-from nonet.evaluation.fair.protocols import strict
 from nonet.evaluation.measures import average_precision
+from nonet.evaluation.problem import Labelled
 
 
 def test_the_batched_solver_equals_sklearn(study):

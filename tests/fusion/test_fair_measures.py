@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from sklearn.metrics import average_precision_score, roc_auc_score
-
-from nonet.approaches.problem import Labelled
 from nonet.evaluation.fair.answers import Answers
 from nonet.evaluation.fair.measures import auroc, fmax, weighted_aupr
 from nonet.evaluation.fair.scores import interval_table, score_table
+from sklearn.metrics import average_precision_score, roc_auc_score
+
+from nonet.evaluation.problem import Labelled
 
 
 @given(st.integers(0, 10**6))

@@ -2,12 +2,12 @@ import numpy as np
 import pandas as pd
 import pytest
 from fusion.toy_study import NODES, TERMS
-
-from nonet.approaches.knowledge import annotated, by_evidence, term_labels
-from nonet.errors import InputError
 from nonet.evaluation.fair.answers import Answers
-from nonet.evaluation.fair.clusters import homology_clusters
 from nonet.evaluation.fair.protocols import strict, temporal
+
+from nonet.errors import InputError
+from nonet.evaluation.folds import homology_clusters
+from nonet.graph.annotations import annotated, by_evidence, term_labels
 
 
 def split(study, groups):

@@ -3,16 +3,15 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from fusion.toy_study import NODES, TERMS, views_of
+from nonet.evaluation.fair.protocols import strict
 from sklearn.linear_model import Ridge as PlainRidge
 
 from nonet.approaches import adjacency, homology, propagation
 from nonet.approaches.fusion import model as fusion
 from nonet.approaches.fusion.experts import Ridge
-from nonet.approaches.knowledge import by_evidence
-from nonet.approaches.problem import Labelled, Problem
-from nonet.evaluation.fair.measures import auroc
-from nonet.evaluation.fair.protocols import strict
-from nonet.evaluation.measures import accuracy, average_precision
+from nonet.evaluation.measures import accuracy, auroc, average_precision
+from nonet.evaluation.problem import Labelled, Problem
+from nonet.graph.annotations import by_evidence
 from nonet.synthetic.generator import generate
 from nonet.synthetic.recipe import Recipe, Size
 

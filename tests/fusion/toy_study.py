@@ -7,7 +7,7 @@ import pandas as pd
 from scipy import sparse
 
 from nonet.approaches.fusion.views import build_views
-from nonet.approaches.knowledge import by_evidence
+from nonet.graph.annotations import by_evidence
 from nonet.graph.edges import adjacency_from_edges
 from nonet.graph.hierarchy import Hierarchy
 from nonet.graph.non import Level, NetworkOfNetworks

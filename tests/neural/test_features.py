@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from neural.cases import awkward_non, in_memory, matrix_of, non_of
 
-from nonet.approaches.neural.diffusion import pagerank_matrix, triangle_matrix
+from nonet.features.diffusion import pagerank_matrix, triangle_matrix
 
 
 def test_triangle_operator():

@@ -11,9 +11,9 @@ from neural.cases import DEEP, awkward_non, in_memory, non_of, problems_of
 
 from nonet.approaches.catalog import APPROACHES
 from nonet.approaches.neural import devices
-from nonet.approaches.problem import Labelled
 from nonet.errors import InputError
 from nonet.evaluation.measures import accuracy, average_precision
+from nonet.evaluation.problem import Labelled
 from nonet.graph.tasks import UNKNOWN, Tasks
 
 NODES = 240

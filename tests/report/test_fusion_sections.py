@@ -1,10 +1,10 @@
 import numpy as np
 import pandas as pd
-from selenium.webdriver.common.by import By
-
-from nonet.approaches.problem import Labelled
 from nonet.evaluation.fair.answers import Answers
 from nonet.evaluation.fair.scores import interval_table, score_table
+from selenium.webdriver.common.by import By
+
+from nonet.evaluation.problem import Labelled
 from nonet.io.tables import write_table
 from nonet.report import fair, predictions
 from nonet.report.style import save_figure

@@ -1,11 +1,11 @@
 from pkgutil import resolve_name
 
-from nonet.io.arrays import save_arrays
-from nonet.jobs.inputs import load_inputs
+from nonet.dataset.parts import Parts, save_part
+from nonet.features.arguments import arguments
 from nonet.jobs.logs import log_to
 
 log_to(snakemake.log[0])
-call = snakemake.params.call
-inputs = load_inputs({name: snakemake.input[name] for name in call["needs"]})
+call, parts = snakemake.params.call, Parts(dict(snakemake.input.items()))
+inputs = arguments(call["needs"], parts)
 feature = resolve_name(call["function"])(**inputs, **call["settings"], threads=snakemake.threads)
-save_arrays(feature, snakemake.output.feature)
+save_part(feature, snakemake.output.feature, parts.digest)

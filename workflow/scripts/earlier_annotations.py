@@ -1,4 +1,5 @@
-from nonet.io.tables import load_table, write_table
+from nonet.dataset.parts import save_part
+from nonet.io.tables import load_table
 from nonet.jobs.logs import log_to
 from nonet.proteins.labels import check_precedes, node_annotations
 from nonet.providers.go import read_ontology
@@ -10,5 +11,6 @@ ontology = read_ontology(snakemake.input.ontology, settings["aspect"])
 path, keys = snakemake.input.earlier_annotations, load_table(snakemake.input.annotation_keys)
 annotations, evidence = node_annotations(path, keys, ontology, **settings, ledger=ledger)
 check_precedes(evidence, load_table(snakemake.input.evidence), path)
-write_table(annotations, snakemake.output.annotations)
+names = load_table(snakemake.input.nodes)["name"]
+save_part(annotations, snakemake.output.annotations, names)
 ledger.save(snakemake.output.dropped)

@@ -1,3 +1,4 @@
+from nonet.dataset.parts import save_part
 from nonet.io.tables import load_table, write_table
 from nonet.jobs.logs import log_to
 from nonet.proteins.labels import node_annotations
@@ -12,6 +13,8 @@ annotations, evidence = node_annotations(
     snakemake.input.annotations, keys, ontology, **settings, ledger=ledger
 )
 ontology.hierarchy.save(snakemake.output.hierarchy)
-write_table(annotations, snakemake.output.annotations)
+names = load_table(snakemake.input.nodes)["name"]
+save_part(annotations, snakemake.output.annotations, names)
+save_part(snakemake.params.facts, snakemake.output.facts, names)
 write_table(evidence, snakemake.output.evidence)
 ledger.save(snakemake.output.dropped, snakemake.output.funnel)

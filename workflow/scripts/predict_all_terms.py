@@ -1,6 +1,5 @@
+from nonet.dataset.parts import Parts
 from nonet.graph.hierarchy import Hierarchy
-from nonet.graph.tasks import Tasks
-from nonet.io.arrays import load_arrays
 from nonet.io.tables import load_table, write_table
 from nonet.jobs.logs import log_to
 from nonet.prediction.all_terms import fit, probabilities
@@ -13,8 +12,8 @@ data = Dataset(
     load_table(files.nodes),
     load_table(files.annotations),
     Hierarchy.load(files.hierarchy),
-    load_arrays(files.fusion_views),
-    Tasks.load(files.tasks).exclusive,
+    Parts({"views": files.fusion_views})["views"],
+    Parts({"facts": files.facts})["facts"].get("exclusive", False),
 )
 model = fit(
     data, min_positives=settings["min_positives"], seed=settings["seed"], threads=snakemake.threads

@@ -1,13 +1,14 @@
 from pkgutil import resolve_name
 
-from nonet.approaches.problem import load_problems
-from nonet.jobs.inputs import load_inputs
+from nonet.dataset.parts import Parts
+from nonet.evaluation.problem import problems_from_arrays
+from nonet.features.arguments import arguments
 from nonet.jobs.logs import log_to
-from nonet.jobs.training import record, seeded_chunk
+from nonet.jobs.training import chunk_of, record
 
 log_to(snakemake.log[0])
-call = snakemake.params.call
-inputs = load_inputs({name: snakemake.input[name] for name in call["needs"]})
-problems = seeded_chunk(load_problems(snakemake.input.problems), **snakemake.params.chunk)
+call, parts = snakemake.params.call, Parts(dict(snakemake.input.items()))
+problems = chunk_of(problems_from_arrays(parts["problems"]), **snakemake.params.chunk)
+inputs = arguments(call["needs"], parts)
 outcomes = resolve_name(call["function"])(inputs, problems, **call["settings"]) if problems else ()
 record(problems, outcomes, snakemake.output.scores, snakemake.output.details)

@@ -1,21 +1,11 @@
-"""Every feature and approach: what the workflow knows of them without importing them."""
+"""Every approach: what the workflow knows of them without importing them."""
 
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-
-@dataclass(frozen=True)
-class Feature:
-    """A label-free array file of a dataset, made once by `function(**needs, **settings, threads=)`.
-
-    `needs` are dataset files (`network`, `non`, `nodes`, `hierarchy`) or other features.
-    `settings` are top-level config keys.
-    """
-
-    function: str
-    needs: tuple[str, ...]
-    settings: tuple[str, ...] = ()
-    threads: int = 1
+from nonet.dataset.contents import INNER_NETWORKS, PLANTED_CLASSES, PUBLICATIONS, SEQUENCES
+from nonet.features.catalog import FUSION_NEEDS
 
 
 @dataclass(frozen=True)
@@ -23,7 +13,10 @@ class Approach:
     """A `function(inputs, problems, **options, **settings)`; see `nonet.approaches.problem`.
 
     `family` is `graphlet` or `deep` for the paper's approaches, `extra` for those it dropped,
-    `baseline`, or `ours`.
+    `baseline`, or `ours`. `needs` are parts of a dataset or features, and `settings` top-level
+    config keys. It runs by default on `real` or `planted` data, on `all`, or on `none`. It cannot
+    run on a dataset that lacks what it `requires`. If it has `hindsight`, it reads what people
+    already know of a protein, and so runs only in a forecast.
     """
 
     title: str
@@ -34,80 +27,83 @@ class Approach:
     settings: tuple[str, ...] = ()
     options: dict[str, Any] = field(default_factory=dict)
     gpu: bool = False
+    default_on: str = "all"
+    requires: tuple[str, ...] = ()
+    hindsight: bool = False
+
+    def is_default(self, has: Collection[str]) -> bool:
+        return self.default_on in ("all", "planted" if PLANTED_CLASSES in has else "real")
+
+    def arguments(self, config: Mapping[str, Any], has: Collection[str]) -> dict[str, Any]:
+        """Return the keyword arguments of `function`, on a dataset that `has` these contents."""
+        settings = {key: config[key] for key in self.settings}
+        if gcn := dict(settings.get("gcn", {})):
+            planted = gcn.pop("synthetic_inner_weights")
+            settings["gcn"] = gcn | {"inner_weights": planted} if PLANTED_CLASSES in has else gcn
+        return self.options | settings
 
 
 _NEURAL = "nonet.approaches.neural"
 _CONCATENATED = f"{_NEURAL}.concatenated:fit_score"
-_INITIAL = ("initial_features", "seed")
-
-FEATURES = {
-    "l2_gdv": Feature("nonet.graphlets.gdv:top_gdvs", ("network",), threads=4),
-    "l1_gdv": Feature("nonet.graphlets.gdv:inner_gdvs", ("non",), threads=4),
-    "l1_gdvm": Feature("nonet.graphlets.gdvm:gdv_matrices", ("l1_gdv",)),
-    "l1_gcm": Feature("nonet.graphlets.gcm:correlation_matrices", ("l1_gdv",), threads=4),
-    "sign_operators": Feature(
-        f"{_NEURAL}.diffusion:sign_operators", ("network",), ("pagerank",), threads=4
-    ),
-    "diffpool_inputs": Feature(f"{_NEURAL}.constants:diffpool_inputs", ("non", "l1_gdv"), _INITIAL),
-    "gcn_inputs": Feature(f"{_NEURAL}.constants:gcn_inputs", ("non", "l1_gdv", "l2_gdv"), _INITIAL),
-    "l2_node2vec": Feature(
-        f"{_NEURAL}.embedding:top_embedding", ("network",), ("node2vec", "seed")
-    ),
-    "sequence_hits": Feature(
-        "nonet.proteins.homologues:sequence_hits", ("nodes",), ("homologues",), threads=8
-    ),
-    "fusion_views": Feature(
-        "nonet.approaches.fusion.views:build_views",
-        ("non", "nodes", "sequence_hits", "l1_gdv", "l1_gcm", "l2_gdv"),
-        threads=4,
-    ),
-}
 
 
-def _logistic(
-    title: str, levels: tuple[int, ...], *blocks: str, family: str = "graphlet"
-) -> Approach:
-    function = "nonet.approaches.logistic:fit_score"
-    return Approach(title, family, levels, function, blocks, ("logistic",))
+def _logistic(title: str, levels: tuple[int, ...], *blocks: str, on: str = "all") -> Approach:
+    return Approach(
+        title,
+        "extra" if on == "none" else "graphlet",
+        levels,
+        "nonet.approaches.logistic:fit_score",
+        blocks,
+        ("logistic",),
+        default_on=on,
+        requires=(INNER_NETWORKS,) if 1 in levels else (),
+    )
 
 
-def _diffpool_and_sign(title: str, *blocks: str) -> Approach:
-    needs = ("non", "diffpool_inputs", "sign_operators", *blocks)
-    settings = ("diffpool", "sign", "early_stopping")
-    options = {"blocks": list(blocks)}
-    return Approach(title, "deep", (1, 2), _CONCATENATED, needs, settings, options, gpu=True)
-
-
-def _gcn(depth: int) -> Approach:
-    function, settings = f"{_NEURAL}.gcn:fit_score", ("gcn", "early_stopping")
-    needs = ("network", "gcn_inputs", *(("non",) if depth > 2 else ()))
-    options = {"depth": depth}
-    return Approach(f"GCN-{depth}", "deep", (1, 2), function, needs, settings, options, gpu=True)
-
-
-def _baseline(name: str, levels: tuple[int, ...], source: str) -> Approach:
-    function = f"nonet.approaches.{name}:fit_score"
-    return Approach(name.capitalize(), "baseline", levels, function, (source, "hierarchy"))
-
-
-APPROACHES = {
-    "l1_gdvm": _logistic("L1 GDVM", (1,), "l1_gdvm"),
-    "l1_gcm": _logistic("L1 GCM", (1,), "l1_gcm"),
-    "l2_gdv": _logistic("L2 GDV", (2,), "l2_gdv"),
-    "l1_gdvm+l2_gdv": _logistic("L1 GDVM + L2 GDV", (1, 2), "l1_gdvm", "l2_gdv"),
-    "l1_gcm+l2_gdv": _logistic("L1 GCM + L2 GDV", (1, 2), "l1_gcm", "l2_gdv"),
-    "degree": Approach(
-        "Degree", "baseline", (2,), "nonet.approaches.degree:fit_score", ("network",)
-    ),
-    "l1_diffpool": Approach(
-        "L1 DiffPool",
+def _diffpool(title: str, *blocks: str, sign: bool = True, on: str = "all") -> Approach:
+    return Approach(
+        title,
         "deep",
-        (1,),
+        (1, 2) if sign else (1,),
         _CONCATENATED,
-        ("non", "diffpool_inputs"),
-        ("diffpool", "early_stopping"),
+        ("non", "diffpool_inputs", *(["sign_operators"] * sign), *blocks),
+        ("diffpool", *(["sign"] * sign), "early_stopping"),
+        {"blocks": list(blocks)},
         gpu=True,
-    ),
+        default_on=on,
+        requires=(INNER_NETWORKS,),
+    )
+
+
+def _gcn(depth: int, on: str = "all") -> Approach:
+    return Approach(
+        f"GCN-{depth}",
+        "deep",
+        (1, 2),
+        f"{_NEURAL}.gcn:fit_score",
+        ("network", "gcn_inputs", *(("non",) if depth > 2 else ())),
+        ("gcn", "early_stopping"),
+        {"depth": depth},
+        gpu=True,
+        default_on=on,
+        requires=(INNER_NETWORKS,),
+    )
+
+
+def _baseline(title: str, module: str, *needs: str, **facts: Any) -> Approach:
+    levels = (2,) if "network" in needs else ()
+    function = f"nonet.approaches.{module}:fit_score"
+    return Approach(title, "baseline", levels, function, needs, **{"default_on": "real"} | facts)
+
+
+# The paper summarises synthetic inner networks, all of one size, by GDVM, and real ones by GCM.
+APPROACHES = {
+    "l1_gdvm": _logistic("L1 GDVM", (1,), "l1_gdvm", on="planted"),
+    "l1_gcm": _logistic("L1 GCM", (1,), "l1_gcm", on="real"),
+    "l2_gdv": _logistic("L2 GDV", (2,), "l2_gdv"),
+    "l1_gdvm+l2_gdv": _logistic("L1 GDVM + L2 GDV", (1, 2), "l1_gdvm", "l2_gdv", on="planted"),
+    "l1_gcm+l2_gdv": _logistic("L1 GCM + L2 GDV", (1, 2), "l1_gcm", "l2_gdv", on="real"),
+    "l1_diffpool": _diffpool("L1 DiffPool", sign=False),
     "l2_sign": Approach(
         "L2 SIGN",
         "deep",
@@ -116,23 +112,32 @@ APPROACHES = {
         ("sign_operators",),
         ("sign", "early_stopping"),
     ),
-    "l1_diffpool+l2_sign": _diffpool_and_sign("L1 DiffPool + L2 SIGN"),
-    "combined_gdvm": _diffpool_and_sign("Combined all (L1 GDVM)", "l1_gdvm", "l2_gdv"),
-    "combined_gcm": _diffpool_and_sign("Combined all (L1 GCM)", "l1_gcm", "l2_gdv"),
+    "l1_diffpool+l2_sign": _diffpool("L1 DiffPool + L2 SIGN"),
+    "combined_gdvm": _diffpool("Combined all (L1 GDVM)", "l1_gdvm", "l2_gdv", on="planted"),
+    "combined_gcm": _diffpool("Combined all (L1 GCM)", "l1_gcm", "l2_gdv", on="real"),
     "gcn2": _gcn(2),
-    "gcn3": _gcn(3),
-    "l2_node2vec": _logistic("L2 node2vec", (2,), "l2_node2vec", family="extra"),
+    "gcn3": _gcn(3, on="planted"),
+    "l2_node2vec": _logistic("L2 node2vec", (2,), "l2_node2vec", on="none"),
     "l1_gcm+l2_node2vec": _logistic(
-        "L1 GCM + L2 node2vec", (1, 2), "l1_gcm", "l2_node2vec", family="extra"
+        "L1 GCM + L2 node2vec", (1, 2), "l1_gcm", "l2_node2vec", on="none"
     ),
-    "adjacency": _baseline("adjacency", (2,), "network"),
-    "propagation": _baseline("propagation", (2,), "network"),
-    "homology": _baseline("homology", (), "sequence_hits"),
+    # Scoring works out what chance would get, so this one is never trained.
+    "random": Approach("Random", "baseline", (), "", ()),
+    "degree": _baseline("Degree", "degree", "network", default_on="all"),
+    "adjacency": _baseline("Adjacency", "adjacency", "network"),
+    "propagation": _baseline("Propagation", "propagation", "network"),
+    "homology": _baseline("Homology", "homology", "sequence_hits", requires=(SEQUENCES,)),
+    "adjacency+homology": _baseline(
+        "Adjacency + homology", "blend", "network", "sequence_hits", requires=(SEQUENCES,)
+    ),
+    "cocitation": _baseline(
+        "Co-citation",
+        "cocitation",
+        "evidence/publications",
+        requires=(PUBLICATIONS,),
+        hindsight=True,
+    ),
     "fusion": Approach(
-        "Fusion",
-        "ours",
-        (1, 2),
-        "nonet.approaches.fusion.model:fit_score",
-        ("fusion_views", "hierarchy"),
+        "Fusion", "ours", (1, 2), "nonet.approaches.fusion.model:fit_score", FUSION_NEEDS
     ),
 }

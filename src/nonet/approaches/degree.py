@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from nonet.approaches.problem import Inputs, Outcome, Problem
+from nonet.approaches.problem import Inputs, Outcome
+from nonet.evaluation.problem import Problem
 from nonet.graph.tasks import POSITIVE
 
 
@@ -14,8 +15,8 @@ def fit_score(inputs: Inputs, problems: Sequence[Problem]) -> Iterator[Outcome]:
     for problem in problems:
         tested = log_degree[problem.test, None]
         if problem.exclusive:
-            members = problem.train.labels == POSITIVE
-            class_means = log_degree[problem.train.nodes] @ members / members.sum(0)
+            members = problem.known.labels == POSITIVE
+            class_means = log_degree[problem.known.nodes] @ members / members.sum(0)
             yield Outcome(-np.abs(tested - class_means))
         else:
             yield Outcome(np.repeat(tested, len(problem.tasks), axis=1))

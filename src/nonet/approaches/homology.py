@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import product
+from itertools import groupby, product
 
 import numpy as np
 from scipy import sparse
 
-from nonet.approaches.problem import Inputs, Labelled, Outcome, Problem
-from nonet.approaches.tuning import Choice, tuned
+from nonet.approaches.problem import Inputs, Outcome
+from nonet.approaches.tuning import Choice, Scorer, tuned
+from nonet.evaluation.problem import Labelled, Problem
 from nonet.graph.tasks import POSITIVE, UNKNOWN
 
 # A hit weighs (bits / 100) ** power; the share of positives among all nodes weighs `prior`.
@@ -19,9 +20,12 @@ GRID = [
 
 
 def fit_score(inputs: Inputs, problems: Sequence[Problem]) -> Iterator[Outcome]:
-    scorer = partial(transfer_scores, inputs["sequence_hits"]["bits"])
     for problem in problems:
-        yield tuned(scorer, GRID, problem, inputs["hierarchy"])
+        yield tuned(scorer(inputs), GRID, problem)
+
+
+def scorer(inputs: Inputs) -> Scorer:
+    return partial(transfer_scores, inputs["sequence_hits"]["bits"])
 
 
 def transfer_scores(
@@ -30,7 +34,9 @@ def transfer_scores(
     hits = bits[nodes][:, train.nodes].astype(float) / 100
     positive, known = train.labels == POSITIVE, train.labels != UNKNOWN
     share = positive.sum(0) / np.maximum(known.sum(0), 1)
-    for choice in choices:
-        weights = hits.power(choice["power"])
-        # In this form nodes without a hit tie exactly.
-        yield share + weights @ (positive - share * known) / (weights @ known + choice["prior"])
+    for power, same in groupby(choices, lambda choice: choice["power"]):
+        weights = hits.power(power)
+        excess, total = weights @ (positive - share * known), weights @ known
+        for choice in same:
+            # In this form nodes without a hit tie exactly.
+            yield share + excess / (total + choice["prior"])

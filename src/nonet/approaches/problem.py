@@ -4,45 +4,15 @@ An approach is a function `fit_score(inputs, problems, **settings)` that yields 
 each `Problem`, in order. `inputs` maps the names in its catalog entry's `needs` to their contents.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
-from nonet.io.arrays import Arrays, group, load_arrays, prefixed, save_arrays
-from nonet.io.atomic import PathLike
+from nonet.evaluation.problem import Problem
 
 Inputs = Mapping[str, Any]
-Settings = Mapping[str, Any]
-
-
-@dataclass(frozen=True)
-class Labelled:
-    """Top `nodes` and their `(nodes, tasks)` int8 `labels`: POSITIVE, NEGATIVE or UNKNOWN."""
-
-    nodes: np.ndarray
-    labels: np.ndarray
-
-
-@dataclass(frozen=True)
-class Problem:
-    """All that a model may know, and the `test` nodes that it must score. It has no test labels.
-
-    `tasks` names the label columns: one term, many terms, or, if `exclusive`, the classes of one
-    task. `context` holds further labels that the protocol allows; under `paper` it is empty.
-    All of a model's randomness comes from `seed`.
-    """
-
-    name: str
-    split: int
-    tasks: np.ndarray
-    exclusive: bool
-    train: Labelled
-    validation: Labelled
-    test: np.ndarray
-    context: Arrays = field(default_factory=dict)
-    seed: int = 0
 
 
 @dataclass(frozen=True)
@@ -56,39 +26,12 @@ class Outcome:
     details: dict[str, Any] = field(default_factory=dict)
 
 
-def save_problems(problems: Sequence[Problem], path: PathLike) -> None:
-    arrays: Arrays = {"count": len(problems)}
-    for number, problem in enumerate(problems):
-        parts = {
-            "name": problem.name,
-            "split": problem.split,
-            "tasks": np.asarray(problem.tasks, str),
-            "exclusive": problem.exclusive,
-            "test": problem.test,
-            **prefixed(vars(problem.train), "train"),
-            **prefixed(vars(problem.validation), "validation"),
-            **prefixed(problem.context, "context"),
-        }
-        arrays |= prefixed(parts, str(number))
-    save_arrays(arrays, path)
-
-
-def load_problems(path: PathLike) -> list[Problem]:
-    arrays = load_arrays(path)
-    stored: list[Arrays] = [{} for _ in range(arrays.pop("count"))]
-    for key, value in arrays.items():
-        number, name = key.split("/", 1)
-        stored[int(number)][name] = value
-    return [
-        Problem(
-            str(parts["name"]),
-            int(parts["split"]),
-            parts["tasks"],
-            bool(parts["exclusive"]),
-            Labelled(**group(parts, "train")),
-            Labelled(**group(parts, "validation")),
-            parts["test"],
-            group(parts, "context"),
-        )
-        for parts in stored
-    ]
+def checked(problems: Sequence[Problem], outcomes: Iterable[Outcome]) -> Iterator[Outcome]:
+    """Yield the outcomes as they are stored and measured: whole, finite, in single precision."""
+    for problem, outcome in zip(problems, outcomes, strict=True):
+        scores = np.asarray(outcome.scores, np.float32)
+        if scores.shape != (len(problem.test), len(problem.tasks)) or not np.isfinite(scores).all():
+            raise ArithmeticError(
+                f"{problem.name}, split {problem.split}: missing or infinite scores"
+            )
+        yield Outcome(scores, outcome.details)

@@ -7,8 +7,9 @@ from itertools import groupby, product
 import numpy as np
 from scipy import sparse
 
-from nonet.approaches.problem import Inputs, Labelled, Outcome, Problem
+from nonet.approaches.problem import Inputs, Outcome
 from nonet.approaches.tuning import Choice, tuned
+from nonet.evaluation.problem import Labelled, Problem
 from nonet.graph.tasks import POSITIVE
 
 # A step is D^-damping A D^(damping - 1): the walk itself at 0, and kinder to small nodes above.
@@ -22,7 +23,7 @@ _TOLERANCE = 1e-3
 def fit_score(inputs: Inputs, problems: Sequence[Problem]) -> Iterator[Outcome]:
     scorer = partial(walk_scores, inputs["network"].top.adjacency.astype(np.float32))
     for problem in problems:
-        yield tuned(scorer, GRID, problem, inputs["hierarchy"])
+        yield tuned(scorer, GRID, problem)
 
 
 def walk_scores(

@@ -1,4 +1,4 @@
-"""Config keys for training and for the paper's evaluation."""
+"""Config keys for training and for the protocols."""
 
 from typing import Literal
 
@@ -40,6 +40,20 @@ class Evaluation(Section):
     """Approaches whose mean scores differ by at most this much share a rank."""
 
 
+class Fair(Section):
+    folds: int = Field(default=5, ge=2, le=100)
+    """Folds of `strict` and `strict_grouped`."""
+    homologue_similarity: float = Field(default=0.1, ge=0, le=1)
+    """`strict_grouped` keeps two proteins together if their bit score is at least this share of
+    each one's score against itself."""
+    temporal_positives: int = Field(default=10, ge=2)
+    """`temporal` scores each term that experiments added to this many proteins."""
+    temporal_terms: PositiveInt | None = None
+    """At most this many of those terms: the commonest in the earlier annotations. null: all."""
+    resamples: int = Field(default=1000, ge=20, le=100_000)
+    """Bootstrap resamples behind each interval."""
+
+
 class EvaluationKeys(Section):
     logistic: Logistic = Logistic()
     """The classifier of the graphlet approaches."""
@@ -47,3 +61,5 @@ class EvaluationKeys(Section):
     """How training is cut into jobs."""
     evaluation: Evaluation = Evaluation()
     """The paper's protocol."""
+    fair: Fair = Fair()
+    """The protocols strict, strict_grouped and temporal."""

@@ -86,7 +86,9 @@ class Gcn(Section):
     dropout: DropoutRates = Field(default=[0.0])
     """Grid. The paper has 0 to 0.5 in steps of 0.1."""
     inner_weights: Literal["shared", "per_network"] = "shared"
-    """One set of level-1 weights, or the paper's one a network. Synthetic datasets always share."""
+    """On real data: one set of level-1 weights, or the paper's one for each network."""
+    synthetic_inner_weights: Literal["shared", "per_network"] = "shared"
+    """The same for synthetic data, where 15,000 sets of weights take tens of gigabytes."""
 
 
 class Node2Vec(Section):

@@ -31,10 +31,8 @@ class StudyKeys(Section):
     """What runs: biological, synthetic, alignment, own."""
     approaches: list[str] | None = Field(default=None, min_length=1)
     """The approaches to compare. null: the paper's, baselines and fusion, where they apply."""
-    protocols: list[Protocol] = Field(
-        default=["paper", "strict", "strict_grouped", "temporal"], min_length=1
-    )
-    """How they are tested, where labels allow it. temporal needs sources.earlier_annotations."""
+    protocols: list[Protocol] | None = Field(default=None, min_length=1)
+    """How they are tested. null: paper, strict, strict_grouped and temporal, where they apply."""
     deep_protocols: list[Protocol] = Field(default=["paper"])
     """Those of the protocols under which the slow deep approaches run too."""
 

@@ -1,1 +1,1 @@
-"""Splits, measures, significance and ranks."""
+"""Protocols, measures and intervals. Nothing here knows any approach."""

@@ -7,8 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from nonet.approaches.problem import Problem
-from nonet.evaluation.scores import chance_levels
+from nonet.evaluation.scores import RANDOM
 from nonet.graph.hierarchy import Hierarchy
 from nonet.graph.tasks import POSITIVE, Tasks
 
@@ -22,17 +21,11 @@ _ROUNDING = 1e-12
 
 
 def compare_terms(
-    scores: pd.DataFrame,
-    tasks: Tasks,
-    hierarchy: Hierarchy,
-    problems: list[Problem],
-    *,
-    seed: int,
-    random: str,
-    **rules: Any,
+    scores: pd.DataFrame, tasks: Tasks, hierarchy: Hierarchy, **rules: Any
 ) -> pd.DataFrame:
     """Return `compare`'s table with each term's title, size and depth; empty for classes."""
-    if tasks.exclusive or scores.empty:
+    is_random = scores["approach"] == RANDOM
+    if tasks.exclusive or is_random.all():
         return pd.DataFrame(columns=COLUMNS)
     at = hierarchy.index(tasks.names)
     terms = pd.DataFrame(
@@ -43,8 +36,8 @@ def compare_terms(
             "depth": hierarchy.depth[at],
         }
     )
-    chance = chance_levels(tasks, problems, seed=seed, random=random)
-    return terms.merge(compare(scores, chance, **rules))[COLUMNS]
+    chance = scores[is_random].groupby(["task", "metric"])["value"].mean().rename("random")
+    return terms.merge(compare(scores[~is_random], chance.reset_index(), **rules))[COLUMNS]
 
 
 def compare(

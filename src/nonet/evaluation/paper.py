@@ -4,14 +4,56 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from nonet.approaches.problem import Labelled, Problem
+from nonet.dataset.dataset import Dataset
 from nonet.errors import InputError
-from nonet.evaluation.splits import stratified_parts
-from nonet.graph.tasks import UNKNOWN, Tasks
-from nonet.seeds import generator
+from nonet.evaluation.folds import stratified_parts
+from nonet.evaluation.measures import CLASS_METRICS, RANKING_METRICS
+from nonet.evaluation.problem import CLASSES, Answers, Labelled, Problem
+from nonet.evaluation.terms import Benchmark
+from nonet.features import Settings
+from nonet.graph.annotations import term_labels
+from nonet.graph.tasks import NEGATIVE, POSITIVE, UNKNOWN, Tasks
+from nonet.seeds import derive_seed, generator
 
-CLASSES = "classes"
 _PARTS = ("training", "validation", "test")
+
+
+def paper(data: Dataset, settings: Settings) -> tuple[list[Problem], Answers]:
+    """As in the paper, the validation labels choose settings and are never trained on."""
+    Benchmark.of(data, settings).check(data)
+    tasks = paper_tasks(data, settings)
+    if data.curated and (count := (tasks.labels[:, 0] == NEGATIVE).sum()) < len(_PARTS):
+        raise InputError(
+            f"The protocol `paper` cannot run: {count} proteins with a structure have no "
+            f"annotation, and it needs {len(_PARTS)} as negatives. Leave it out of `protocols`, or "
+            "let weak evidence pass, as with `labels.negatives_may_have: [ND, IEA]`."
+        )
+    keys = ("splits", "term_training_share", "class_training_share")
+    splitting = {key: settings["evaluation"][key] for key in keys}
+    problems = paper_problems(tasks, seed=settings["seed"], dataset=data.name, **splitting)
+    labels = [tasks.labels[p.test][:, np.isin(tasks.names, p.tasks)] for p in problems]
+    metrics = CLASS_METRICS if tasks.exclusive else RANKING_METRICS
+    return problems, Answers.of(problems, labels, np.arange(len(data.nodes)), metrics)
+
+
+def paper_tasks(data: Dataset, settings: Settings) -> Tasks:
+    """One task a term, which may be none.
+
+    In curated data the negatives are the nodes that have an inner network and no annotation in the
+    aspect. Otherwise they are the labelled nodes that lack the term.
+    """
+    benchmark, hierarchy, keys = Benchmark.of(data, settings), data.hierarchy, settings["labels"]
+    terms = hierarchy.terms[benchmark.chosen]
+    labels = term_labels(benchmark.trusted, hierarchy, terms, keys["propagate"])
+    labels[~benchmark.tested] = UNKNOWN
+    if data.curated:
+        rows = data.annotations
+        counted = hierarchy.in_aspect(keys["aspect"])[hierarchy.index(rows["term"].to_numpy())]
+        counted &= ~rows["evidence"].isin(keys["negatives_may_have"]).to_numpy()
+        studied = np.isin(np.arange(len(labels)), rows["node"][counted])
+        labels[labels != POSITIVE] = UNKNOWN
+        labels[data.with_inner & data.mapped & ~studied] = NEGATIVE
+    return Tasks(terms, labels, data.exclusive)
 
 
 def paper_problems(
@@ -38,8 +80,11 @@ def paper_problems(
             part = stratified_parts(strata, (training_share, rest, rest), rng)
             train, validation, test = (nodes[part == number] for number in range(len(_PARTS)))
             known = Labelled(train, labels[train]), Labelled(validation, labels[validation])
+            own_seed = derive_seed(seed, "training", dataset, name, split)
             problems.append(
-                Problem(name, split, tasks.names[columns], tasks.exclusive, *known, test=test)
+                Problem(
+                    name, split, tasks.names[columns], tasks.exclusive, *known, test, seed=own_seed
+                )
             )
     return problems
 

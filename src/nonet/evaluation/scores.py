@@ -1,52 +1,98 @@
-"""Scores under the paper's protocol, and what chance scores."""
+"""From approaches' scores for the test nodes to the rows of scores.tsv, with `random` among them."""
 
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 
 import numpy as np
 import pandas as pd
 
-from nonet.approaches.problem import Problem
-from nonet.evaluation.measures import RANKING_METRICS, accuracy, random_measures, ranking_measures
-from nonet.graph.tasks import POSITIVE, Tasks
+from nonet.evaluation import measures
+from nonet.evaluation.measures import CLASS_METRICS, RANKING_METRICS
+from nonet.evaluation.problem import CLASSES, Answers
+from nonet.graph.tasks import NEGATIVE, POSITIVE, UNKNOWN
 from nonet.seeds import generator
 
 SCORE_COLUMNS = ["dataset", "protocol", "task", "approach", "split", "metric", "value"]
+RANDOM = "random"
+ALL_TERMS = "all"
+_FMAX_SHUFFLES = 5
+
+# For each approach, a `(test nodes, tasks)` array for each problem.
+Scores = Mapping[str, Sequence[np.ndarray]]
 
 
-def paper_scores(tasks: Tasks, trained: pd.DataFrame) -> pd.DataFrame:
-    """Measure one approach's test scores (`problem split task node score`) against the labels."""
-    column = pd.Index(tasks.names).get_indexer(trained["task"])
-    node, score = trained["node"].to_numpy(), trained["score"].to_numpy()
-    rows = []
-    for (name, split), at in sorted(trained.groupby(["problem", "split"]).indices.items()):
-        at = at[np.lexsort((column[at], node[at]))]
-        shape = (-1, len(tasks.names) if tasks.exclusive else 1)
-        labels, scores = tasks.labels[node[at], column[at]].reshape(shape), score[at].reshape(shape)
-        if tasks.exclusive:
-            values = {"accuracy": accuracy(labels, scores)}
-        else:
-            values = dict(zip(RANKING_METRICS, ranking_measures(labels, scores)[:, 0], strict=True))
-        rows += [(name, split, metric, value) for metric, value in values.items()]
-    return pd.DataFrame(rows, columns=["task", "split", "metric", "value"])
+def score_table(
+    answers: Answers, scores: Scores, *, dataset: str, protocol: str, random: str = "shuffles"
+) -> pd.DataFrame:
+    """Measure each approach, and `random`, whose rows hold what chance scores on average.
 
-
-def chance_levels(tasks: Tasks, problems: list[Problem], *, seed: int, random: str) -> pd.DataFrame:
-    """Return what a random ranking scores on each term's test sets (`task metric random`).
-
-    `random` is `shuffles`, the mean over random rankings, or `prevalence`, the share of positives.
+    For rankings that is the mean over all orders, or under the paper's protocol with `random` set
+    to `prevalence`, the share of positives. For classes it is the share of the largest one, which
+    an approach reaches without looking at the data. `aupr_ratio` divides by the AUPR of `random`.
     """
-
-    @cache
-    def expected(positives: int, nodes: int) -> np.ndarray:
-        if random == "prevalence":
-            return np.full(len(RANKING_METRICS), positives / nodes)
-        return random_measures(positives, nodes, generator(seed, "chance", positives, nodes))
-
-    column = {name: number for number, name in enumerate(tasks.names)}
     rows = []
-    for problem in problems:
-        positives = int((tasks.labels[problem.test, column[problem.name]] == POSITIVE).sum())
-        levels = zip(RANKING_METRICS, expected(positives, len(problem.test)), strict=True)
-        rows += [(problem.name, metric, level) for metric, level in levels]
-    table = pd.DataFrame(rows, columns=["task", "metric", "random"])
-    return table.groupby(["task", "metric"], as_index=False).mean()
+    for number, (test, split) in enumerate(zip(answers.tests, answers.splits, strict=True)):
+        values = {approach: arrays[number] for approach, arrays in scores.items()}
+        for task, approach, measured in _measured(answers, number, values, random):
+            rows += [(task, approach, split, *measure) for measure in measured.items()]
+        if "fmax" in answers.metrics:
+            rows += [
+                (ALL_TERMS, approach, split, "fmax", measures.fmax(test.labels, array))
+                for approach, array in values.items()
+            ]
+            rows.append((ALL_TERMS, RANDOM, split, "fmax", _random_fmax(test.labels)))
+    table = pd.DataFrame([(dataset, protocol, *row) for row in rows], columns=SCORE_COLUMNS)
+    return table.dropna().sort_values(
+        ["approach", "task", "split"], kind="stable", ignore_index=True
+    )
+
+
+def rankings(labels: np.ndarray) -> Iterator[tuple[int, np.ndarray]]:
+    """Yield each column that has both positives and negatives, and the rows with a label there."""
+    for column in np.flatnonzero((labels == POSITIVE).any(0) & (labels == NEGATIVE).any(0)):
+        yield column, np.flatnonzero(labels[:, column] != UNKNOWN)
+
+
+def _measured(
+    answers: Answers, number: int, values: Mapping[str, np.ndarray], random: str
+) -> Iterator[tuple[str, str, dict[str, float]]]:
+    labels = answers.tests[number].labels
+    if answers.metrics == CLASS_METRICS:
+        for approach, array in values.items():
+            yield CLASSES, approach, {"accuracy": measures.accuracy(labels, array)}
+        yield CLASSES, RANDOM, {"accuracy": labels.mean(0).max()}
+        return
+    for column, rows in rankings(labels):
+        task, truth = str(answers.tasks[number][column]), labels[rows, column]
+        ranked = {approach: array[rows, column] for approach, array in values.items()}
+        if answers.metrics == RANKING_METRICS:
+            found = {
+                approach: measures.ranking_measures(truth[:, None], array[:, None])[:, 0]
+                for approach, array in ranked.items()
+            }
+            found[RANDOM] = _random_measures(int(truth.sum()), len(truth), random)
+            for approach, figures in found.items():
+                yield task, approach, dict(zip(RANKING_METRICS, figures, strict=True))
+            continue
+        chance = measures.random_aupr(truth.sum(), len(truth))
+        for approach, array in ranked.items():
+            aupr, auroc = (
+                float(measures.average_precision(truth, array)),
+                measures.auroc(truth, array),
+            )
+            yield task, approach, {"aupr": aupr, "aupr_ratio": aupr / chance, "auroc": auroc}
+        yield task, RANDOM, {"aupr": chance, "aupr_ratio": 1.0, "auroc": 0.5}
+
+
+@cache
+def _random_measures(positives: int, nodes: int, random: str) -> np.ndarray:
+    if random == "prevalence":
+        return np.full(len(RANKING_METRICS), positives / nodes)
+    return measures.random_measures(positives, nodes, generator(0, "chance", positives, nodes))
+
+
+def _random_fmax(labels: np.ndarray) -> float:
+    counted, rng = labels[(labels == POSITIVE).any(1)], generator(0, "chance")
+    return np.mean(
+        [measures.fmax(counted, rng.random(counted.shape)) for _ in range(_FMAX_SHUFFLES)]
+    )

@@ -1,10 +1,9 @@
-"""Run one approach on a chunk of problems, with progress in the log."""
+"""One approach's scores for a chunk of problems: written with progress in the log, and read back."""
 
 import json
 import logging
 import time
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import timedelta
 from typing import Any
 
@@ -12,30 +11,26 @@ import numpy as np
 import pyarrow as pa
 from pyarrow import parquet
 
-from nonet.approaches.problem import Outcome, Problem
+from nonet.approaches.problem import Outcome, checked
+from nonet.evaluation.problem import Answers, Problem
+from nonet.io.arrays import load_arrays
 from nonet.io.atomic import PathLike, atomic_path, write_text
-from nonet.seeds import derive_seed
 
+_TEXT = pa.dictionary(pa.int32(), pa.string())
 _SCHEMA = pa.schema(
     {
-        "problem": pa.string(),
-        "split": pa.int64(),
-        "task": pa.string(),
-        "node": pa.int64(),
-        "score": pa.float64(),
+        "problem": _TEXT,
+        "split": pa.int32(),
+        "task": _TEXT,
+        "node": pa.int32(),
+        "score": pa.float32(),
     }
 )
 
 
-def seeded_chunk(
-    problems: Sequence[Problem], *, chunk: int, chunks: int, seed: int, names: Sequence[str]
-) -> list[Problem]:
-    """Return one of `chunks` runs of `problems`, each seeded by `names`, its own name and split."""
+def chunk_of(problems: Sequence[Problem], chunk: int, chunks: int) -> Sequence[Problem]:
     start, stop = (-(-len(problems) * bound // chunks) for bound in (chunk, chunk + 1))
-    return [
-        replace(problem, seed=derive_seed(seed, *names, problem.name, problem.split))
-        for problem in problems[start:stop]
-    ]
+    return problems[start:stop]
 
 
 def record(
@@ -44,8 +39,8 @@ def record(
     """Save the test `scores` as Parquet and the `details` as JSON lines."""
     tables, lines = [_SCHEMA.empty_table()], []
     started = previous = time.monotonic()
-    for done, (problem, outcome) in enumerate(zip(problems, outcomes, strict=True), 1):
-        now = time.monotonic()
+    for done, outcome in enumerate(checked(problems, outcomes), 1):
+        problem, now = problems[done - 1], time.monotonic()
         tables.append(_score_rows(problem, outcome.scores))
         facts: dict[str, Any] = {"problem": problem.name, "split": problem.split}
         lines.append(json.dumps(facts | {"seconds": now - previous} | outcome.details) + "\n")
@@ -56,19 +51,41 @@ def record(
         )
         previous = now
     with atomic_path(scores) as partial:
-        parquet.write_table(pa.concat_tables(tables), partial)
+        parquet.write_table(
+            pa.concat_tables(tables),
+            partial,
+            compression="zstd",
+            use_dictionary=_SCHEMA.names[:-1],
+            use_byte_stream_split=["score"],
+        )
     write_text("".join(lines), details)
 
 
+def read_trained(
+    answers: PathLike, trained: Mapping[str, Iterable[PathLike]]
+) -> tuple[Answers, dict[str, list[np.ndarray]]]:
+    """Return a protocol's answers, and each approach's scores from the files of its chunks."""
+    truth = Answers.from_arrays(load_arrays(answers))
+    return truth, {approach: _scores(chunks, truth) for approach, chunks in trained.items()}
+
+
+def _scores(chunks: Iterable[PathLike], answers: Answers) -> list[np.ndarray]:
+    """Return one approach's `(test nodes, tasks)` scores for each problem."""
+    columns = [parquet.read_table(path, columns=["score"])["score"].to_numpy() for path in chunks]
+    ends = np.cumsum([test.labels.size for test in answers.tests])[:-1]
+    return [
+        scores.reshape(test.labels.shape, order="F")
+        for scores, test in zip(np.split(np.concatenate(columns), ends), answers.tests, strict=True)
+    ]
+
+
 def _score_rows(problem: Problem, scores: np.ndarray) -> pa.Table:
-    if scores.shape != (len(problem.test), len(problem.tasks)) or not np.isfinite(scores).all():
-        raise ArithmeticError(f"{problem.name}, split {problem.split}: missing or infinite scores")
-    task = np.tile(np.arange(len(problem.tasks)), len(problem.test))
+    task = np.repeat(np.arange(len(problem.tasks), dtype=np.int32), len(problem.test))
     columns = [
-        pa.repeat(problem.name, scores.size),
-        np.full(scores.size, problem.split),
-        pa.array(problem.tasks.tolist()).take(task),
-        np.repeat(problem.test, len(problem.tasks)),
-        scores.astype(float).ravel(),
+        pa.DictionaryArray.from_arrays(np.zeros(scores.size, np.int32), [problem.name]),
+        np.full(scores.size, problem.split, np.int32),
+        pa.DictionaryArray.from_arrays(task, problem.tasks.tolist()),
+        np.tile(problem.test.astype(np.int32), len(problem.tasks)),
+        scores.ravel(order="F"),
     ]
     return pa.table(columns, schema=_SCHEMA)

@@ -10,8 +10,8 @@ import pandas as pd
 
 from nonet.approaches.fusion.judge import Judge
 from nonet.approaches.fusion.terms import Terms
-from nonet.approaches.knowledge import Annotations, by_evidence
 from nonet.errors import InputError
+from nonet.graph.annotations import Annotations, by_evidence
 from nonet.graph.hierarchy import Hierarchy
 from nonet.io.arrays import Arrays, group, load_arrays, prefixed, save_arrays
 from nonet.io.atomic import PathLike, write_text

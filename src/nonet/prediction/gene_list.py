@@ -12,9 +12,9 @@ from scipy.special import expit
 from nonet.approaches.adjacency import regression_scores
 from nonet.approaches.fusion.evidence import Evidence
 from nonet.approaches.fusion.model import score_labels
-from nonet.approaches.problem import Labelled
 from nonet.errors import InputError
 from nonet.evaluation.measures import average_precision
+from nonet.evaluation.problem import Labelled
 from nonet.graph.edges import edges_of
 from nonet.graph.tasks import NEGATIVE, POSITIVE, UNKNOWN
 from nonet.io.atomic import PathLike

@@ -8,8 +8,8 @@ import pyarrow as pa
 from pyarrow import parquet
 
 from nonet.approaches.fusion.model import batches
-from nonet.approaches.knowledge import annotation_matrix
 from nonet.evaluation.measures import average_precision
+from nonet.graph.annotations import annotation_matrix
 from nonet.io.atomic import PathLike, atomic_path
 from nonet.prediction.folder import Dataset, Model
 

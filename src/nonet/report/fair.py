@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from nonet.approaches.catalog import APPROACHES
-from nonet.evaluation.fair.scores import CHANCE
+from nonet.evaluation.scores import RANDOM
 from nonet.io.atomic import PathLike
 from nonet.io.tables import load_table
 from nonet.report.section import Section, render
@@ -23,15 +23,15 @@ def load_intervals(path: PathLike) -> pd.DataFrame:
 def interval_figure(intervals: Mapping[str, pd.DataFrame]) -> Figure:
     """Draw a panel for each protocol's table of intervals."""
     levels = {protocol: _rows(table, "aupr") for protocol, table in intervals.items()}
-    approaches = in_order(name for rows in levels.values() for name in rows.index.drop(CHANCE))
+    approaches = in_order(name for rows in levels.values() for name in rows.index.drop(RANDOM))
     figure = new_figure(1.8 + 2.4 * len(levels), 1 + 0.25 * len(approaches))
     panels = figure.subplots(1, len(levels), sharey=True, squeeze=False)[0]
     for axes, (protocol, rows) in zip(panels, levels.items(), strict=True):
         shown = rows.reindex(approaches)
         axes.barh(range(len(shown)), shown["value"], color=list(map(colour, approaches)))
         axes.hlines(range(len(shown)), shown["low"], shown["high"], color=GREY, linewidth=1)
-        axes.axvline(rows.at[CHANCE, "value"], color=GREY, linestyle="--", linewidth=1)
-        axes.set(title=protocol, xlabel="Pooled AUPR" if protocol == "temporal" else "Mean AUPR")
+        axes.axvline(rows.at[RANDOM, "value"], color=GREY, linestyle="--", linewidth=1)
+        axes.set(title=protocol, xlabel="Mean AUPR")
         axes.set_xlim(left=0)
         axes.locator_params(axis="x", nbins=4)
     panels[0].set_yticks(range(len(approaches)), list(map(title, approaches)))
@@ -62,14 +62,14 @@ def _rows(intervals: pd.DataFrame, quantity: str, versus: str = "") -> pd.DataFr
 
 def _summary(intervals: pd.DataFrame, scores: pd.DataFrame) -> pd.DataFrame:
     """One row an approach, the best first, with its difference from the best."""
-    table = _rows(intervals, "aupr").drop(CHANCE).sort_values("value", ascending=False)
+    table = _rows(intervals, "aupr").drop(RANDOM).sort_values("value", ascending=False)
     behind = _rows(intervals, "difference", table.index[0]).add_prefix("gap_")
     means = scores.pivot_table("value", "approach", "metric").reindex(columns=_METRICS)
     return table.join(behind).join(means)
 
 
 def _answer(protocol: str, table: pd.DataFrame, intervals: pd.DataFrame) -> str:
-    best, chance = table.index[0], _rows(intervals, "aupr").at[CHANCE, "value"]
+    best, chance = table.index[0], _rows(intervals, "aupr").at[RANDOM, "value"]
     answer = (
         f"Under the {protocol} protocol {title(best)} has the highest AUPR, "
         f"{table.at[best, 'value']:.3g} (chance {chance:.2g})"

@@ -33,10 +33,13 @@ _COLOURS = {
     "combined_gcm": "#661133",
     "gcn2": "#9944DD",
     "gcn3": "#332288",
+    "random": "#E5E5E5",
     "degree": "#BBBBBB",
     "adjacency": "#666677",
     "propagation": "#BBEE99",
     "homology": "#111111",
+    "adjacency+homology": "#445522",
+    "cocitation": "#77CC55",
     "fusion": "#008855",
 }
 

@@ -1,28 +1,13 @@
-"""A generated network of networks as the files of a dataset."""
+"""A generated network of networks as files for other programs."""
 
-from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from nonet.graph.edges import edges_of
-from nonet.graph.hierarchy import Hierarchy
-from nonet.graph.records import plain_annotations, plain_nodes
-from nonet.io.atomic import PathLike
 from nonet.io.tables import write_table
 from nonet.synthetic.generator import Generated
-
-
-def save_dataset(generated: Generated, paths: Mapping[str, PathLike]) -> None:
-    """Write the files that every dataset has; `paths` holds one for each, by name."""
-    non, tasks = generated.non, generated.tasks
-    non.top_only().save(paths["network"])
-    non.save(paths["non"])
-    tasks.save(paths["tasks"])
-    Hierarchy.flat(tasks.names).save(paths["hierarchy"])
-    write_table(plain_nodes(non.names), paths["nodes"])
-    write_table(plain_annotations(tasks), paths["annotations"])
 
 
 def save_folder(generated: Generated, folder: Path, *, inner_tables: bool) -> None:

@@ -8,8 +8,11 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
+from nonet.dataset.dataset import Dataset
 from nonet.graph.edges import adjacency_from_edges
+from nonet.graph.hierarchy import Hierarchy
 from nonet.graph.non import Level, NetworkOfNetworks
+from nonet.graph.records import plain_annotations, plain_nodes
 from nonet.graph.tasks import Tasks
 from nonet.parallel import map_threads
 from nonet.seeds import generator
@@ -31,6 +34,18 @@ class Generated:
     non: NetworkOfNetworks
     tasks: Tasks
     groups: np.ndarray
+
+    def dataset(self, name: str = "synthetic") -> Dataset:
+        """Return it for `nonet.evaluate` and `nonet.Model`. Random splits follow the `name`."""
+        parts = {
+            "facts": {"name": name, "exclusive": True, "simulated": True, "planted": True},
+            "nodes": plain_nodes(self.non.names),
+            "network": self.non.top_only(),
+            "non": self.non,
+            "annotations": plain_annotations(self.tasks),
+            "hierarchy": Hierarchy.flat(self.tasks.names),
+        }
+        return Dataset(parts)
 
 
 def generate(recipe: Recipe, *, seed: int = 0, threads: int | None = None) -> Generated:

@@ -7,9 +7,10 @@ import numpy as np
 from nonet.approaches.fusion.evidence import Evidence, Inputs, TermEvidence
 from nonet.approaches.fusion.judge import FOLDS, Examples, Judge, sample, train
 from nonet.approaches.fusion.terms import Terms
-from nonet.approaches.knowledge import joined, term_labels
 from nonet.approaches.problem import Inputs as Dataset
-from nonet.approaches.problem import Labelled, Outcome, Problem
+from nonet.approaches.problem import Outcome
+from nonet.evaluation.problem import Labelled, Problem
+from nonet.graph.annotations import term_labels
 from nonet.graph.hierarchy import Hierarchy
 from nonet.graph.tasks import POSITIVE, UNKNOWN
 from nonet.io.arrays import Arrays
@@ -23,11 +24,10 @@ _PAIRS_A_BATCH = 2**19
 def fit_score(inputs: Dataset, problems: Sequence[Problem]) -> Iterator[Outcome]:
     views = inputs["fusion_views"]
     for problem in problems:
-        if problem.context:
+        if problem.annotations:
             yield Outcome(_score_terms(views, inputs["hierarchy"], problem))
         else:
-            known = joined(problem.train, problem.validation)
-            yield Outcome(score_labels(views, known, problem.test, problem.seed))
+            yield Outcome(score_labels(views, problem.known, problem.test, problem.seed))
 
 
 def score_labels(views: Arrays, known: Labelled, test: np.ndarray, seed: int) -> np.ndarray:
@@ -75,15 +75,18 @@ def teach(
 
 def _score_terms(views: Arrays, hierarchy: Hierarchy, problem: Problem) -> np.ndarray:
     """Learn from every term in the context, and score the problem's own."""
-    terms = Terms(problem.context["train"] + problem.context["validation"], hierarchy)
+    assert problem.annotations
+    terms = Terms(problem.annotations.trusted, hierarchy)
     rows = np.union1d(terms.labelled, problem.test)
     # Where annotated nodes are tested for what they still lack, unannotated ones are examples too.
-    teaches = np.isin(rows, terms.labelled) | np.isin(problem.test, terms.labelled).any()
+    teaches = np.isin(rows, terms.labelled) | problem.forecast
     folds = np.where(teaches, node_folds(len(rows), problem.seed), -1)
     evidence = TermEvidence(views, terms, rows)
 
     def lesson(columns: np.ndarray) -> tuple[Inputs, np.ndarray]:
-        labels = term_labels(terms.trusted[rows], hierarchy, hierarchy.terms[columns])
+        labels = term_labels(
+            terms.trusted[rows], hierarchy, hierarchy.terms[columns], problem.propagated
+        )
         labels[~teaches] = UNKNOWN
         return evidence.of(columns), labels
 

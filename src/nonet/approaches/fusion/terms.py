@@ -4,7 +4,7 @@ import numpy as np
 from scipy import sparse
 
 from nonet.approaches.fusion.linear import unit_rows
-from nonet.approaches.knowledge import annotated
+from nonet.graph.annotations import annotated
 from nonet.graph.hierarchy import Hierarchy
 
 

@@ -11,10 +11,10 @@ import numpy as np
 from scipy import sparse
 from threadpoolctl import threadpool_limits
 
-from nonet.approaches.blocks import design_matrices
 from nonet.approaches.fusion.descriptors import composition, contact_profiles, orbit_summary
 from nonet.approaches.fusion.linear import leading_components, unit_rows
 from nonet.errors import InputError
+from nonet.features.blocks import design_matrices
 from nonet.graph.non import NetworkOfNetworks
 from nonet.io.arrays import Arrays
 from nonet.parallel import map_threads

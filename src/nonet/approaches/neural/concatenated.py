@@ -7,14 +7,16 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from nonet.approaches.blocks import design_matrices
 from nonet.approaches.neural.devices import choose_device
 from nonet.approaches.neural.diffpool import DiffPool
 from nonet.approaches.neural.model import Dropout, Encoder, Model, Point, Uniform, Weights
 from nonet.approaches.neural.search import grid, search
 from nonet.approaches.neural.sign import Diffusion
 from nonet.approaches.neural.tiles import InnerNetworks
-from nonet.approaches.problem import Inputs, Outcome, Problem, Settings
+from nonet.approaches.problem import Inputs, Outcome
+from nonet.evaluation.problem import Problem
+from nonet.features import Settings
+from nonet.features.blocks import design_matrices
 from nonet.io.arrays import Arrays
 
 
@@ -53,6 +55,12 @@ class FixedCodes:
         return batch, 0.0
 
 
+def linear_model(blocks: Sequence[Arrays], problem: Problem) -> Model:
+    """Logistic regression on feature `blocks`. It stays on the CPU, as its jobs ask for no GPU."""
+    device = torch.device("cpu")
+    return Model([FixedCodes.of(blocks, problem, device)], device)
+
+
 def diffpool_encoder(inputs: Inputs, diffpool: Settings, device: torch.device) -> DiffPool:
     non, features = inputs["non"], inputs["diffpool_inputs"]["features"]
     inner = InnerNetworks(features, non.inner_offsets, non.inner.adjacency, device)
@@ -84,5 +92,7 @@ def fit_score(
             encoders.append(diffusion.encoder(problem))
         if blocks:
             encoders.append(FixedCodes.of([inputs[name] for name in blocks], problem, chosen))
+        if not diffusion and not blocks:
+            problem = problem.among(np.diff(inputs["non"].inner_offsets) > 0)
         model = Model(encoders, chosen, hidden_layer=True)
         yield search(model, problem, points, early_stopping, diffpool["batch_size"])

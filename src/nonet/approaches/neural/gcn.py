@@ -6,19 +6,21 @@ Only the receptive field of the nodes asked for is computed, and inner networks 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor
+from torch.utils.checkpoint import checkpoint
 
-from nonet.approaches.neural.constants import gcn_matrix
 from nonet.approaches.neural.devices import choose_device
 from nonet.approaches.neural.model import Dropout, Model, Point, Uniform, Weights, transform
 from nonet.approaches.neural.operators import Operator
 from nonet.approaches.neural.search import grid, search
 from nonet.approaches.neural.tiles import InnerNetworks, Tiles
-from nonet.approaches.problem import Inputs, Outcome, Problem, Settings
+from nonet.approaches.problem import Inputs, Outcome
+from nonet.evaluation.problem import Problem
+from nonet.features import Settings
+from nonet.features.initial import gcn_matrix
 
 # Past this many numbers a layer, inner nodes' states are computed again rather than kept.
 _KEPT_STATES = 1 << 23
@@ -144,7 +146,7 @@ class NonGcn:
         if torch.is_grad_enabled() and not tops:
             compute = _first_sums
         elif torch.is_grad_enabled() and rows * tops[0].shape[2] > _KEPT_STATES:
-            compute = partial(_Recomputed.apply, _sums)
+            compute = partial(checkpoint, _sums, use_reentrant=False)
         sums = torch.cat([compute(*parts) for parts in zip(layer.chunks, *columns, strict=True)], 1)
         means = sums / torch.cat([chunk.sizes for chunk in layer.chunks])[:, None]
         return means * masks[-1] if masks else means
@@ -176,25 +178,6 @@ def _first_sums(tiles: Tiles, matrices: Tensor) -> Tensor:
         active = _weighted(tiles, tiles.features[None], matrices).gt_(0)
         moments = tiles.total(tiles.features.mT @ active)
     return (moments * (matrices[:, None] if matrices.dim() == 3 else matrices)).sum(2)
-
-
-class _Recomputed(torch.autograd.Function):
-    """Gradient checkpointing, without the compiler that torch.utils.checkpoint imports."""
-
-    @staticmethod
-    def forward(
-        context: Any, function: Callable[..., Tensor], tiles: Tiles, *tensors: Tensor
-    ) -> Tensor:
-        context.function = partial(function, tiles)
-        context.save_for_backward(*tensors)
-        return context.function(*tensors)
-
-    @staticmethod
-    def backward(context: Any, gradient: Tensor) -> tuple[Tensor | None, ...]:
-        tensors = [t.detach().requires_grad_(t.requires_grad) for t in context.saved_tensors]
-        with torch.enable_grad():
-            (context.function(*tensors) * gradient).sum().backward()
-        return None, None, *(tensor.grad for tensor in tensors)
 
 
 def fit_score(

@@ -14,9 +14,11 @@ from torch import Tensor
 from nonet.approaches.neural import devices
 from nonet.approaches.neural.model import Model, Point, Weights
 from nonet.approaches.neural.stack import SHAPELESS, Stack, Targets
-from nonet.approaches.problem import Labelled, Outcome, Problem, Settings
+from nonet.approaches.problem import Outcome
 from nonet.errors import InputError
-from nonet.evaluation.measures import average_precision
+from nonet.evaluation.measures import merit
+from nonet.evaluation.problem import Labelled, Problem
+from nonet.features import Settings
 from nonet.graph.tasks import NEGATIVE, POSITIVE
 from nonet.seeds import generator
 
@@ -81,8 +83,9 @@ def search(
                 f"{problem.name}, split {problem.split}: no grid point had a finite loss. "
                 "Add a smaller learning_rate to the approach's settings."
             )
+        weights = _refitted(model, problem, best, batch_size) if problem.refit else best.weights
         batches = (model.prepare(problem.test[p]) for p in _parts(len(problem.test), batch_size))
-        logits = [_predict(model, best.weights, batch)[0].cpu() for batch in batches]
+        logits = [_predict(model, weights, batch)[0].cpu() for batch in batches]
     scores = torch.cat([torch.empty(0, len(problem.tasks)), *logits]).double()
     if not scores.isfinite().all():
         raise InputError(
@@ -111,14 +114,10 @@ class _Search:
             raise InputError(
                 f"{problem.name}: too few labelled nodes for a training and a validation set."
             )
-        order = generator(problem.seed, "batches").permutation(len(train.nodes))
-        self.batches = [
-            (model.prepare(train.nodes[order[part]]), self._targets(train.labels[order[part]]))
-            for part in _parts(len(order), batch_size)
-        ]
+        self.batches = _batches(model, problem, train, batch_size)
         parts = _parts(len(validation.nodes), batch_size)
         self.validation_batches = [model.prepare(validation.nodes[part]) for part in parts]
-        self.validation_targets = self._targets(validation.labels)
+        self.validation_targets = Targets.of(validation.labels, problem.exclusive, model.device)
 
     def run(self, points: Sequence[Point], *, epochs: int, patience: int) -> list[_Trial]:
         trials: list[_Trial] = []
@@ -129,9 +128,6 @@ class _Search:
                 if trial is not best:
                     trial.weights = {}
         return trials
-
-    def _targets(self, labels: np.ndarray) -> Targets:
-        return Targets.of(labels, self.problem.exclusive, self.model.device)
 
     def _stacks(self, points: Sequence[Point]) -> Iterator[list[Point]]:
         """Group the points of equal shapes, as far as memory allows."""
@@ -163,7 +159,10 @@ class _Search:
                 [_predict(self.model, stack.weights, b) for b in self.validation_batches], dim=1
             )
             losses = torch.stack([training, self.validation_targets.loss(logits)], dim=1).tolist()
-            measures = _measures(problem, logits.nan_to_num().cpu().numpy())
+            measures = [
+                merit(problem.validation.labels, scores, problem.exclusive)
+                for scores in logits.nan_to_num().cpu().numpy()
+            ]
             for index, trial in enumerate(running):
                 trial.epochs = epoch
                 if not all(map(isfinite, losses[index])):
@@ -172,7 +171,7 @@ class _Search:
                         "%s, split %d: the loss at %s is not finite in epoch %d; left out.",
                         *(problem.name, problem.split, trial.point, epoch),
                     )
-                elif trial.record(float(measures[index]), losses[index][1]):
+                elif trial.record(measures[index], losses[index][1]):
                     trial.weights = stack.copy_of(index)
             going = [
                 index
@@ -185,6 +184,30 @@ class _Search:
                 running = [running[index] for index in going]
                 stack.keep(going)
         return trials
+
+
+def _batches(
+    model: Model, problem: Problem, labelled: Labelled, size: int | None
+) -> list[tuple[list[Any], Targets]]:
+    order = generator(problem.seed, "batches").permutation(len(labelled.nodes))
+    return [
+        (
+            model.prepare(labelled.nodes[order[part]]),
+            Targets.of(labelled.labels[order[part]], problem.exclusive, model.device),
+        )
+        for part in _parts(len(order), size)
+    ]
+
+
+def _refitted(model: Model, problem: Problem, best: _Trial, batch_size: int | None) -> Weights:
+    """Train anew on all known labels, at the chosen point and for its best number of epochs."""
+    batches = _batches(model, problem, problem.known, batch_size)
+    stack = Stack(model, [best.point], _prior(problem.known, problem.exclusive), problem.seed)
+    random = generator(problem.seed, "order")
+    for _ in range(best.best_epoch):
+        for index in random.permutation(len(batches)):
+            stack.step(*batches[index])
+    return stack.weights
 
 
 def _best(trials: Sequence[_Trial]) -> _Trial | None:
@@ -206,19 +229,3 @@ def _prior(train: Labelled, exclusive: bool) -> np.ndarray:
     """The logits of the labels' frequencies, so that no epochs go on learning them."""
     positives, negatives = ((train.labels == label).sum(0) + 1 for label in (POSITIVE, NEGATIVE))
     return np.log(positives / (positives.mean() if exclusive else negatives), dtype=np.float32)
-
-
-def _measures(problem: Problem, logits: np.ndarray) -> np.ndarray:
-    """Each model's validation accuracy, or its mean AUPR over the tasks that have positives."""
-    positive = problem.validation.labels == POSITIVE
-    if problem.exclusive:
-        return positive[np.arange(len(positive)), logits.argmax(2)].mean(1)
-    tasks = positive.any(0)
-    if not tasks.any():
-        return np.zeros(len(logits))
-    labels = np.tile(problem.validation.labels[:, tasks], len(logits))
-    return (
-        average_precision(labels, np.hstack([*logits[:, :, tasks]]))
-        .reshape(len(logits), -1)
-        .mean(1)
-    )

@@ -12,7 +12,9 @@ from torch import Tensor
 from nonet.approaches.neural.model import Dropout, Model, Point, Uniform, Weights, transform
 from nonet.approaches.neural.operators import Operator
 from nonet.approaches.neural.search import grid, search
-from nonet.approaches.problem import Inputs, Outcome, Problem, Settings
+from nonet.approaches.problem import Inputs, Outcome
+from nonet.evaluation.problem import Problem
+from nonet.features import Settings
 
 # A row sums to about one, so unscaled its code would move far slower than any other layer's.
 GAIN = 4.0
@@ -59,7 +61,7 @@ class Diffusion:
         nodes = len(problem.train.nodes) + len(problem.validation.nodes) + len(problem.test)
         entries = sum(self.matrices[name].nnz * (power - 1) for name, power in self.terms)
         if nodes * self.nodes * len(self.terms) <= 2 * _DENSE_ADVANTAGE * entries:
-            return SignOfRows(self, problem.train.nodes)
+            return SignOfRows(self, problem.known.nodes)
         return SignOfWeights(self)
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from nonet.approaches.problem import Settings
+from nonet.features import Settings
 from nonet.graph.non import NetworkOfNetworks
 from nonet.io.arrays import Arrays
 from nonet.seeds import generator
@@ -49,6 +49,7 @@ def diffpool_inputs(
 
 
 def gcn_inputs(
+    network: NetworkOfNetworks,
     non: NetworkOfNetworks,
     l1_gdv: Arrays,
     l2_gdv: Arrays,
@@ -66,7 +67,7 @@ def gcn_inputs(
     summaries = mean @ inner
     inner += top[parent]
     return {
-        "top": gcn_matrix(non.top.adjacency) @ (top + summaries),
+        "top": gcn_matrix(network.top.adjacency) @ (top + summaries),
         "inner": gcn_matrix(non.inner.adjacency) @ inner,
         "offsets": offsets,
     }

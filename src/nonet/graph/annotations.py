@@ -1,16 +1,10 @@
-"""Annotations as matrices, and the labels that a problem's context adds to its own.
-
-An annotation matrix is sparse and boolean, `(top nodes, hierarchy terms)`, and not propagated.
-The fair protocols put two in `Problem.context`: `train` and `validation` hold the trusted
-annotations of those two sets and of annotated nodes outside the benchmark.
-"""
+"""Annotations as matrices: sparse, boolean, `(top nodes, hierarchy terms)`, not propagated."""
 
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from scipy import sparse
 
-from nonet.approaches.problem import Labelled, Problem
 from nonet.graph.hierarchy import Hierarchy
 from nonet.graph.tasks import NEGATIVE, POSITIVE, UNKNOWN
 
@@ -51,26 +45,22 @@ def only_rows(matrix: sparse.csr_array, keep: np.ndarray) -> sparse.csr_array:
     return sparse.csr_array(sparse.diags_array(keep, dtype=bool) @ matrix)
 
 
-def term_labels(matrix: sparse.csr_array, hierarchy: Hierarchy, terms: np.ndarray) -> np.ndarray:
-    """Label each row POSITIVE if it has the term, UNKNOWN if only a descendant, else NEGATIVE."""
+def only_columns(matrix: sparse.csr_array, keep: np.ndarray) -> sparse.csr_array:
+    """Return `matrix` with the columns outside the mask `keep` emptied."""
+    return sparse.csr_array(matrix @ sparse.diags_array(keep, dtype=bool))
+
+
+def term_labels(
+    matrix: sparse.csr_array, hierarchy: Hierarchy, terms: np.ndarray, propagate: bool = False
+) -> np.ndarray:
+    """Label each row POSITIVE if it has the term, and NEGATIVE if it lacks it.
+
+    A row that has only a descendant is POSITIVE if labels `propagate`, and otherwise UNKNOWN.
+    """
     columns = hierarchy.index(terms)
     labels = np.full((matrix.shape[0], len(columns)), NEGATIVE, np.int8)
-    labels[(matrix @ hierarchy.ancestors[:, columns]).nonzero()] = UNKNOWN
+    labels[(matrix @ hierarchy.ancestors[:, columns]).nonzero()] = (
+        POSITIVE if propagate else UNKNOWN
+    )
     labels[matrix[:, columns].nonzero()] = POSITIVE
     return labels
-
-
-def all_labels(problem: Problem, hierarchy: Hierarchy) -> tuple[Labelled, Labelled]:
-    """Return the training and the validation labels, those in the context included."""
-    if not problem.context:
-        return problem.train, problem.validation
-
-    def labelled(matrix: sparse.csr_array) -> Labelled:
-        nodes = annotated(matrix)
-        return Labelled(nodes, term_labels(matrix[nodes], hierarchy, problem.tasks))
-
-    return labelled(problem.context["train"]), labelled(problem.context["validation"])
-
-
-def joined(first: Labelled, second: Labelled) -> Labelled:
-    return Labelled(np.r_[first.nodes, second.nodes], np.vstack([first.labels, second.labels]))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from nonet.approaches.problem import Settings
+from nonet.features import Settings
 from nonet.graph import node2vec as walks
 from nonet.graph.non import NetworkOfNetworks
 from nonet.io.arrays import Arrays

@@ -4,9 +4,10 @@ import numpy as np
 from numba import njit
 from scipy import sparse
 
-from nonet.approaches.neural.constants import gcn_matrix
-from nonet.approaches.problem import Settings
+from nonet.features import Settings
+from nonet.features.initial import gcn_matrix
 from nonet.graph.non import NetworkOfNetworks
+from nonet.graphlets.triangles import edge_triangles
 from nonet.io.arrays import Arrays
 from nonet.parallel import map_threads
 
@@ -24,10 +25,10 @@ def sign_operators(network: NetworkOfNetworks, *, pagerank: Settings, threads: i
 
 def triangle_matrix(adjacency: sparse.csr_array) -> sparse.csr_array:
     """Weigh each edge by the triangles that it is in, and scale each row to a sum of one."""
-    shares = _triangle_shares(adjacency.indptr, adjacency.indices)
-    parts = shares, adjacency.indices, adjacency.indptr
+    parts = edge_triangles(adjacency).astype(np.float32), adjacency.indices, adjacency.indptr
     matrix = sparse.csr_array(parts, shape=adjacency.shape, copy=True)
     matrix.eliminate_zeros()
+    matrix.data /= np.repeat(matrix.sum(1), np.diff(matrix.indptr))
     return matrix
 
 
@@ -50,27 +51,6 @@ def pagerank_matrix(
     matrix = sparse.vstack(map_threads(rows, range(0, nodes, _ROWS_A_PART), threads), format="csr")
     matrix.sort_indices()
     return matrix
-
-
-@njit(cache=True, nogil=True)
-def _triangle_shares(indptr: np.ndarray, indices: np.ndarray) -> np.ndarray:
-    shares = np.zeros(len(indices), np.float32)
-    is_neighbour = np.zeros(len(indptr) - 1, np.uint8)
-    for node in range(len(is_neighbour)):
-        edges = range(indptr[node], indptr[node + 1])
-        for edge in edges:
-            is_neighbour[indices[edge]] = 1
-        total = 0
-        for edge in edges:
-            triangles = 0
-            for third in indices[indptr[indices[edge]] : indptr[indices[edge] + 1]]:
-                triangles += is_neighbour[np.uint32(third)]
-            shares[edge] = triangles
-            total += triangles
-        for edge in edges:
-            is_neighbour[indices[edge]] = 0
-            shares[edge] /= max(total, 1)
-    return shares
 
 
 @njit(cache=True, nogil=True)

@@ -1,0 +1,24 @@
+"""The targets that stop before the report."""
+
+
+rule data:
+    """The networks of networks and their labels."""
+    input:
+        data=data_files,
+    localrule: True
+
+
+rule graphlet_scores:
+    """Scores of the graphlet approaches and of degree, under the paper's protocol."""
+    input:
+        data=data_files,
+        scores=early_summary("graphlet_scores"),
+    localrule: True
+
+
+rule paper_scores:
+    """The same with the paper's deep approaches."""
+    input:
+        data=data_files,
+        scores=early_summary("paper_scores"),
+    localrule: True

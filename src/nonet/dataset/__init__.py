@@ -1,0 +1,1 @@
+"""The dataset: nodes, their network of networks, annotations and further evidence."""

@@ -1,1 +1,0 @@
-"""Protocols on which knowing how well studied a protein is does not win."""

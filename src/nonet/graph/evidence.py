@@ -1,0 +1,26 @@
+"""What is known of the top nodes besides their network and their labels."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+import numpy as np
+
+Kind = Literal["network", "sets", "vectors"]
+# `own` holds a user's sets and vectors.
+GROUPS = ("network", "structure", "sequence", "annotations", "literature", "own")
+# These say what people already know of a protein, so under cross-validation they hold the answers.
+HINDSIGHT = ("annotations", "literature")
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """One source, in one of GROUPS. `values` has a row for each top node.
+
+    For a `network` it is a symmetric sparse matrix of float32 weights. For `sets` it is sparse and
+    boolean, and `columns` names the sets. For `vectors` it is dense, with zeros for absent nodes.
+    """
+
+    kind: Kind
+    group: str
+    values: Any
+    columns: np.ndarray = field(default_factory=lambda: np.array([], str))
