@@ -35,6 +35,7 @@ onstart:
 
 
 rule all:
+    default_target: True
     """Everything that the config asks for, and the report."""
     input:
         data=data_files,
@@ -43,4 +44,3 @@ rule all:
         alignments=ALIGNMENT_FILES,
         report=REPORT,
     localrule: True
-    default_target: True

@@ -22,7 +22,7 @@ from nonet.approaches.neural.model import Model
 from nonet.approaches.neural.stack import Stack, Targets
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
-from neural.plain import PlainDiffPool, PlainGcn, classify
+from approaches.neural.plain import PlainDiffPool, PlainGcn, classify
 
 CPU = torch.device("cpu")
 

@@ -13,8 +13,8 @@ studies: [biological]
 # The approaches to compare. null: the paper's, baselines and fusion, where they apply.
 approaches: null
 
-# How they are tested, where labels allow it. temporal needs sources.earlier_annotations.
-protocols: [paper, strict, strict_grouped, temporal]
+# How they are tested. null: paper, strict, strict_grouped and temporal, where they apply.
+protocols: null
 
 # Those of the protocols under which the slow deep approaches run too.
 deep_protocols: [paper]
@@ -181,6 +181,20 @@ evaluation:
   # Approaches whose mean scores differ by at most this much share a rank.
   tie: 0.01
 
+# The protocols strict, strict_grouped and temporal.
+fair:
+  # Folds of `strict` and `strict_grouped`.
+  folds: 5
+  # `strict_grouped` keeps two proteins together if their bit score is at least this share of each
+  # one's score against itself.
+  homologue_similarity: 0.1
+  # `temporal` scores each term that experiments added to this many proteins.
+  temporal_positives: 10
+  # At most this many of those terms: the commonest in the earlier annotations. null: all.
+  temporal_terms: null
+  # Bootstrap resamples behind each interval.
+  resamples: 1000
+
 # When SIGN, DiffPool and the NoN-GCN stop training.
 early_stopping:
   # The most epochs for one grid point.
@@ -244,8 +258,10 @@ gcn:
   learning_rate: [0.1, 0.03, 0.01]
   # Grid. The paper has 0 to 0.5 in steps of 0.1.
   dropout: [0.0]
-  # One set of level-1 weights, or the paper's one a network. Synthetic datasets always share.
+  # On real data: one set of level-1 weights, or the paper's one for each network.
   inner_weights: shared
+  # The same for synthetic data, where 15,000 sets of weights take tens of gigabytes.
+  synthetic_inner_weights: shared
 
 # The optional node2vec features of the top network.
 node2vec:
@@ -261,18 +277,6 @@ node2vec:
   p: 1.0
   # Above 1, walks stay near where they were; below 1, they move away.
   q: 1.0
-
-# The protocols strict, strict_grouped and temporal.
-fair:
-  # Folds of `strict` and `strict_grouped`.
-  folds: 5
-  # `strict_grouped` keeps two proteins together if their bit score is at least this share of each
-  # one's score against itself.
-  homologue_similarity: 0.1
-  # `temporal` scores this many terms: the commonest in the earlier annotations.
-  temporal_terms: 100
-  # Bootstrap resamples behind each interval.
-  resamples: 1000
 
 # Fusion's probabilities for every protein and term.
 predictions:

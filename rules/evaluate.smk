@@ -14,7 +14,9 @@ rule split:
     input:
         unpack(lambda wildcards: part_files(wildcards.dataset, PROTOCOLS[wildcards.protocol].parts)),
         unpack(
-            lambda wildcards: needed_files(wildcards.dataset, PROTOCOLS[wildcards.protocol].features)
+            lambda wildcards: needed_files(
+                wildcards.dataset, PROTOCOLS[wildcards.protocol].features
+            )
         ),
     output:
         problems=split_file("{dataset}", "{protocol}", "problems"),

@@ -46,7 +46,11 @@ def call_of(entry, settings, script):
 def data_files(wildcards):
     """Every dataset's parts and the paper's tasks, and the account of where they came from."""
     return [
-        *(dataset_file(dataset, name) for dataset in DATASETS for name in (*PARTS[dataset], "tasks")),
+        *(
+            dataset_file(dataset, name)
+            for dataset in DATASETS
+            for name in (*PARTS[dataset], "tasks")
+        ),
         *(f"{RESULTS}/{name}" for name in ACCOUNTS),
         PROVENANCE,
     ]

@@ -15,7 +15,9 @@ def trained_files(dataset, protocol, approach):
 
 def trained_for(dataset, protocol, target="all"):
     """The approaches that have jobs, which `random` has not."""
-    names = PLAN.approaches(dataset, protocol, target) if protocol in PLAN.protocols(dataset) else ()
+    names = (
+        PLAN.approaches(dataset, protocol, target) if protocol in PLAN.protocols(dataset) else ()
+    )
     return [name for name in names if PLAN.chunks(dataset, name)]
 
 
@@ -70,7 +72,9 @@ def early_files(wildcards):
             "`protocols`, and `degree` or one of the paper's approaches among its `approaches`."
         )
     return {
-        "scored": {dataset: scored_inputs(dataset, "paper", wildcards.target) for dataset, _ in runs},
+        "scored": {
+            dataset: scored_inputs(dataset, "paper", wildcards.target) for dataset, _ in runs
+        },
         "terms": term_files(wildcards.target),
     }
 

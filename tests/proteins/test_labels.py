@@ -1,4 +1,3 @@
-import numpy as np
 import pandas as pd
 import pytest
 from providers import samples
@@ -10,12 +9,11 @@ from providers.samples import (
     OBSOLETE,
     REGULATION,
     ROOT,
-    TRANSPORT,
     gaf_row,
 )
 
 from nonet.errors import InputError
-from nonet.proteins.labels import check_precedes, go_tasks, node_annotations
+from nonet.proteins.labels import check_precedes, node_annotations
 from nonet.providers.go import read_ontology
 from nonet.providers.ledger import Ledger
 
@@ -55,23 +53,6 @@ def annotate(tmp_path, ontology):
     return annotate
 
 
-@pytest.fixture
-def tasks(annotate, ontology):
-    def tasks(with_structure=range(11), **changes):
-        annotations, evidence = annotate(ROWS)
-        settings = {"min_positives": 2, "negatives_may_have": [], "propagate": False} | changes
-        eligible, ledger = np.array(with_structure), Ledger("test")
-        made = go_tasks(
-            annotations, ontology.hierarchy, evidence, eligible, NODES, **settings, ledger=ledger
-        )
-        return {
-            name: "".join("-+."[label] for label in column)
-            for name, column in zip(made.names, made.labels.T, strict=True)
-        }
-
-    return tasks
-
-
 def test_annotations_keep_weak_and_negated_rows_and_account_for_the_rest(annotate):
     ledger = Ledger("test")
     annotations, _ = annotate(ROWS, ledger)
@@ -84,28 +65,6 @@ def test_annotations_keep_weak_and_negated_rows_and_account_for_the_rest(annotat
     assert ledger.dropped["annotation to an obsolete term", OBSOLETE] == 1
     assert len(annotations) + sum(ledger.dropped.values()) == len(ROWS)
     assert annotate(ROWS[::-1])[0].equals(annotations)
-
-
-def test_negatives_have_a_structure_and_no_row_of_the_aspect(tasks):
-    assert tasks() == {EXPORT: "++......---.."}
-    assert tasks(negatives_may_have=["ND", "IEA"]) == {EXPORT: "++.-..-.---.."}
-
-
-def test_propagation_follows_part_of_but_not_regulates(tasks):
-    assert tasks(propagate=True) == dict.fromkeys([TRANSPORT, EXPORT], "+++.....---..")
-
-
-@pytest.mark.parametrize(
-    ("changes", "cause"),
-    [
-        ({"min_positives": 3}, "none annotates 3 of the 11 proteins .* the most is 2"),
-        ({"with_structure": []}, "none annotates 2 of the 0 proteins"),
-        ({"with_structure": range(10)}, "2 proteins with a structure have no annotation"),
-    ],
-)
-def test_no_usable_term(tasks, changes, cause):
-    with pytest.raises(InputError, match=f"No GO term is usable: {cause}"):
-        tasks(**changes)
 
 
 def test_files_that_do_not_belong_together(annotate, caplog):

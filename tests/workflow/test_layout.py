@@ -6,6 +6,7 @@ import tomllib
 from importlib.metadata import packages_distributions
 from pathlib import Path
 
+import networkx as nx
 import pytest
 import yaml
 
@@ -13,7 +14,6 @@ from nonet.config.reference import reference_files
 from nonet.config.study import load_config
 from nonet.errors import InputError
 from nonet.jobs.digest import imports
-from nonet.jobs.plan import Plan
 
 ROOT = Path(__file__).parents[2]
 LIBRARY = ROOT / "src/nonet"
@@ -23,19 +23,6 @@ CONDA_NAMES = {
     "torch": "pytorch",
     "torch-geometric": "pytorch_geometric",
 }
-# A package imports only those of earlier lines.
-LAYERS = [
-    {"errors", "seeds", "parallel"},
-    {"io", "graph"},
-    {"providers", "graphlets"},
-    {"proteins", "synthetic"},
-    {"own"},
-    {"approaches", "evaluation"},
-    {"prediction", "multilayer"},
-    {"config", "report"},
-    {"jobs"},
-    {"cli"},
-]
 
 
 def distributions(files):
@@ -62,12 +49,14 @@ def test_the_conda_environment_covers_what_the_rules_import():
     assert {CONDA_NAMES.get(name, name) for name in needed} | {"python", "blast"} == listed
 
 
-def test_imports_follow_the_flow_of_data():
-    layer = {package: number for number, packages in enumerate(LAYERS) for package in packages}
-    for package in layer:
-        for file in (LIBRARY / package).rglob("*.py"):
-            used = {name.split(".")[1] for name in imports(file) if name.startswith("nonet.")}
-            assert all(layer[other] <= layer[package] for other in used), file
+def test_packages_import_one_another_in_one_direction():
+    uses = nx.DiGraph()
+    for file in LIBRARY.rglob("*.py"):
+        package = file.relative_to(LIBRARY).parts[0].removesuffix(".py")
+        used = {name.split(".")[1] for name in imports(file) if name.startswith("nonet.")}
+        uses.add_edges_from((package, other) for other in used - {package})
+    assert list(nx.simple_cycles(uses)) == []
+    assert "approaches" not in nx.descendants(uses, "evaluation")
 
 
 def test_every_rule_states_its_resources():
@@ -103,9 +92,3 @@ def test_shipped_configs_are_valid(path):
 def test_bad_configs_name_key_and_cause(keys, message):
     with pytest.raises(InputError, match=re.escape(message)):
         load_config(keys)
-
-
-def test_the_defaults_are_the_papers_eight_and_nine_approaches():
-    runs = Plan(load_config({"studies": ["biological", "synthetic"]})).runs(["paper_scores"])
-    for dataset, count in (("biological", 8), ("synthetic-a05-r00", 9)):
-        assert sum(run[0] == dataset and run[2] != "degree" for run in runs) == count

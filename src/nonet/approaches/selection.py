@@ -19,8 +19,8 @@ def approach_obstacle(approach: str, protocol: str, has: Collection[str]) -> str
         return lacking
     if entry.hindsight and not PROTOCOLS[protocol].forecast:
         return (
-            f"The approach `{approach}` runs only under `temporal`: elsewhere the paper that gave a "
-            "test label is among its inputs."
+            f"The approach `{approach}` runs only under `temporal`: elsewhere the paper that gave "
+            "a test label is among its inputs."
         )
     return None
 

@@ -174,7 +174,7 @@ class Dataset:
 
     @cached_property
     def proteins(self) -> np.ndarray:
-        """Number the nodes by protein. Genes for one protein share its annotations, and so a fold."""
+        """Number the nodes by protein. Genes for one protein share annotations, and so a fold."""
         keys = np.where(self.mapped, self.nodes["accession"], self.nodes["name"])
         return np.unique(keys.astype(str), return_inverse=True)[1]
 

@@ -54,7 +54,7 @@ class Problem:
 
     @cached_property
     def known(self) -> Labelled:
-        """The labels of the final fit: the validation labels too, if the protocol allows a refit."""
+        """The labels of the final fit: the validation labels too, if there is a refit."""
         if not self.refit:
             return self.train
         both = self.train, self.validation

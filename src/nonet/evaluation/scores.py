@@ -1,4 +1,4 @@
-"""From approaches' scores for the test nodes to the rows of scores.tsv, with `random` among them."""
+"""From approaches' scores for the test nodes to the rows of scores.tsv, `random` among them."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache

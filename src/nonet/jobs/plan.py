@@ -101,7 +101,7 @@ class Plan:
         ]
 
     def chunks(self, dataset: str, approach: str) -> int:
-        """Only deep approaches take long enough to be worth several jobs, and `random` needs none."""
+        """Only deep approaches are slow enough for several jobs, and `random` needs none."""
         if APPROACHES[approach].family != "deep":
             return 1 if APPROACHES[approach].function else 0
         chunks: int = self.config["training"]["chunks"]

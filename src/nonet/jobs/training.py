@@ -1,4 +1,4 @@
-"""One approach's scores for a chunk of problems: written with progress in the log, and read back."""
+"""One approach's scores for a chunk of problems: written with logged progress, and read back."""
 
 import json
 import logging

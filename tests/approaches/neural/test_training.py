@@ -7,7 +7,7 @@ import networkx as nx
 import numpy as np
 import pytest
 import torch
-from neural.cases import DEEP, awkward_non, in_memory, non_of, problems_of
+from approaches.neural.cases import DEEP, awkward_non, in_memory, non_of, problems_of
 
 from nonet.approaches.catalog import APPROACHES
 from nonet.approaches.neural import devices

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 import torch
-from neural.cases import awkward_non, in_memory
-from neural.plain import PlainDiffPool, PlainGcn, classify
+from approaches.neural.cases import awkward_non, in_memory
+from approaches.neural.plain import PlainDiffPool, PlainGcn, classify
 
 from nonet.approaches.neural import devices, gcn
 from nonet.approaches.neural.concatenated import diffpool_encoder

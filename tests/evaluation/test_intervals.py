@@ -1,13 +1,21 @@
+from itertools import permutations
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from nonet.evaluation.fair.answers import Answers
-from nonet.evaluation.fair.measures import auroc, fmax, weighted_aupr
-from nonet.evaluation.fair.scores import interval_table, score_table
 from sklearn.metrics import average_precision_score, roc_auc_score
 
-from nonet.evaluation.problem import Labelled
+from nonet.evaluation.intervals import interval_table, weighted_aupr
+from nonet.evaluation.measures import CLASS_METRICS, FAIR_METRICS, auroc, fmax, random_aupr
+from nonet.evaluation.problem import Answers, Labelled
+from nonet.evaluation.scores import score_table
+
+
+def answers_of(labels, folds, metrics=FAIR_METRICS):
+    nodes, tasks = np.arange(len(labels)), np.arange(labels.shape[1]).astype(str)
+    tests = [Labelled(part, labels[part]) for part in np.array_split(nodes, folds)]
+    return Answers(tests, [tasks] * folds, np.arange(folds), nodes, metrics)
 
 
 @given(st.integers(0, 10**6))
@@ -53,21 +61,54 @@ def test_fmax_skips_unknown_pairs():
     assert fmax(np.array([[-1, 1, 0]]), np.array([[0.9, 0.5, 0.1]])) == 1
 
 
+@pytest.mark.parametrize("positives", [1, 2, 4])
+def test_chance_is_the_mean_over_all_orders(positives):
+    labels = np.arange(5) < positives
+    orders = [average_precision_score(labels, order) for order in permutations(range(5))]
+    assert random_aupr(positives, 5) == pytest.approx(np.mean(orders))
+
+
 def test_intervals_are_paired_and_agree_with_the_scores():
     rng = np.random.default_rng(0)
     labels = (rng.random((600, 4)) < 0.15).astype(np.int8)
-    halves = np.split(np.arange(600), 2)
-    answers = Answers(np.array(list("abcd")), [Labelled(h, labels[h]) for h in halves], np.r_[:600])
-    noise = rng.normal(size=labels.shape)
+    answers, noise = answers_of(labels, 2), rng.normal(size=labels.shape)
     strengths = {"good": 1.05, "close": 1.0}
     scores = {name: np.split(gain * labels + noise, 2) for name, gain in strengths.items()}
 
     table = interval_table(answers, scores, rng, 300).set_index(["approach", "versus", "quantity"])
     rows = score_table(answers, scores, dataset="own", protocol="strict")
 
+    means = rows.query("metric == 'aupr'").groupby("approach")["value"].mean()
+    for approach in ("good", "close", "random"):
+        assert table.loc[approach, "", "aupr"]["value"] == pytest.approx(means[approach], abs=1e-6)
     good, close = table.loc["good", "", "aupr"], table.loc["close", "", "aupr"]
-    mean = rows.query("approach == 'good' and metric == 'aupr'")["value"].mean()
-    assert good["value"] == pytest.approx(mean, abs=1e-6)
     assert good["low"] < close["value"] < good["value"] < close["high"]
     assert table.loc["good", "close", "difference"]["low"] > 0
-    assert table.loc["chance", "", "aupr"]["value"] == pytest.approx(labels.mean(), abs=1e-6)
+    assert table.loc["good", "random", "ratio"]["low"] > 1.5
+
+
+@pytest.mark.parametrize(
+    ("nodes", "tasks", "share", "classes"),
+    [(60, 1, 0.2, False), (400, 6, 0.03, False), (90, 3, 0.3, True)],
+    ids=["tiny", "rare", "classes"],
+)
+def test_one_null_interval_in_twenty_or_fewer_excludes_random(nodes, tasks, share, classes):
+    """The vote is trained on the other folds' labels, which ties the folds' luck together."""
+    rng, excluded = np.random.default_rng(0), []
+    fold = np.arange(nodes) * 5 // nodes
+    for _ in range(60):
+        labels = (rng.random((nodes, tasks)) < share).astype(np.int8)
+        if classes:
+            labels = np.eye(tasks, dtype=np.int8)[rng.choice(tasks, nodes, p=[0.5, 0.3, 0.2])]
+        likeness = rng.normal(size=(nodes, nodes))
+        scores = {
+            "noise": rng.random(labels.shape),
+            "tied": rng.random(labels.shape) < 0.1,
+            "vote": ((likeness + likeness.T) * (fold[:, None] != fold)) @ labels,
+        }
+        answers = answers_of(labels, 5, CLASS_METRICS if classes else FAIR_METRICS)
+        split = {name: np.split(values.astype(float), 5) for name, values in scores.items()}
+        table = interval_table(answers, split, rng, 200)
+        leads = table.query("versus == 'random' and quantity == 'difference'")
+        excluded.append((leads["low"] > 0) | (leads["high"] < 0))
+    assert np.mean(excluded, axis=0).max() <= 0.07

@@ -3,7 +3,7 @@
 import networkx as nx
 import numpy as np
 import pytest
-from neural.cases import awkward_non, in_memory, matrix_of, non_of
+from approaches.neural.cases import awkward_non, in_memory, matrix_of, non_of
 
 from nonet.features.diffusion import pagerank_matrix, triangle_matrix
 
