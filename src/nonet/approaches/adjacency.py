@@ -9,7 +9,7 @@ from scipy import sparse
 
 from nonet.approaches.newton import fit_logistic
 from nonet.approaches.problem import Inputs, Outcome
-from nonet.approaches.tuning import Choice, Scorer, tuned
+from nonet.approaches.tuning import Choice, Scorer, remembering, tuned
 from nonet.evaluation.problem import Labelled, Problem
 
 # Rows are divided by degree ** damping, then scaled to a mean squared length of 1.
@@ -17,15 +17,19 @@ GRID = [
     {"damping": damping, "penalty": penalty}
     for damping, penalty in product((0.0, 0.25, 0.5), (10.0, 2.0, 0.4, 0.08))
 ]
+# Ten times tighter takes twice as long, and moves no AUPR by 0.001.
+_TOLERANCE = 2e-2
 
 
 def fit_score(inputs: Inputs, problems: Sequence[Problem]) -> Iterator[Outcome]:
+    regression = scorer(inputs)
     for problem in problems:
-        yield tuned(scorer(inputs), GRID, problem)
+        yield tuned(regression, GRID, problem)
 
 
 def scorer(inputs: Inputs) -> Scorer:
-    return partial(regression_scores, inputs["network"].top.adjacency.astype(np.float32))
+    adjacency = inputs["network"].top.adjacency.astype(np.float32)
+    return remembering(partial(regression_scores, adjacency), GRID[0], adjacency.shape[0])
 
 
 def regression_scores(
@@ -36,7 +40,7 @@ def regression_scores(
         scale = degree**-damping / np.sqrt(np.mean(degree ** (1 - 2 * damping)))
         constant = np.ones((len(degree), 1), np.float32)
         rows = sparse.hstack([sparse.diags_array(scale) @ adjacency, constant], format="csr")
-        weights = None
+        known, scored, weights = rows[train.nodes], rows[nodes], None
         for choice in same:
-            weights = fit_logistic(rows[train.nodes], train.labels, choice["penalty"], weights)
-            yield rows[nodes] @ weights
+            weights = fit_logistic(known, train.labels, choice["penalty"], weights, _TOLERANCE)
+            yield scored @ weights

@@ -5,54 +5,78 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from scipy.special import expit
 
 from nonet.graph.tasks import POSITIVE, UNKNOWN
 
-_TOLERANCE = 2e-3
 _NEWTON_STEPS, _INNER_STEPS, _HALVINGS = 50, 30, 20
+# More columns at a time no longer fit in the processor's cache.
+_COLUMNS = 32
 
 
 def fit_logistic(
-    rows: Any, labels: np.ndarray, penalty: float, start: np.ndarray | None = None
+    rows: Any,
+    labels: np.ndarray,
+    penalty: float,
+    start: np.ndarray | None = None,
+    tolerance: float = 2e-3,
 ) -> np.ndarray:
     """Minimise each column's summed log loss + penalty·‖w‖²/2; the last weight is the intercept.
 
-    Truncated Newton on all columns at once reads the matrix once for all of them.
+    `rows` is dense or sparse. Truncated Newton on many columns at once reads it once for them all.
     """
-    target, known = (labels == POSITIVE).astype(np.float32), labels != UNKNOWN
+    target, known = labels == POSITIVE, labels != UNKNOWN
     ridge = np.full((rows.shape[1], 1), penalty, np.float32)
     ridge[-1] = 1e-4
-    if start is None:
-        start = np.zeros((rows.shape[1], labels.shape[1]), np.float32)
-        start[-1] = np.log((target.sum(0) + 0.5) / (known.sum(0) - target.sum(0) + 0.5))
-    weights, squares = start, (rows * rows).T
-    enough = _TOLERANCE * np.sqrt(target.sum(0) + 1)
+    weights = np.zeros((rows.shape[1], labels.shape[1]), np.float32)
+    weights[-1] = np.log((target.sum(0) + 0.5) / (known.sum(0) - target.sum(0) + 0.5))
+    if start is not None:
+        weights[:] = start
+    squares = (rows * rows).T
+    for first in range(0, labels.shape[1], _COLUMNS):
+        some = np.s_[:, first : first + _COLUMNS]
+        columns = (np.array(part[some], np.float32, order="C") for part in (target, known, weights))
+        weights[some] = _newton(rows, squares, ridge, tolerance, *columns)
+    return weights
 
+
+def _newton(
+    rows: Any,
+    squares: Any,
+    ridge: np.ndarray,
+    tolerance: float,
+    target: np.ndarray,
+    known: np.ndarray,
+    weights: np.ndarray,
+) -> np.ndarray:
     def objective(candidate: np.ndarray, logits: np.ndarray) -> np.ndarray:
-        losses = known * (np.logaddexp(0, logits) - target * logits)
+        # Written out, as numpy vectorises exp, log and tanh, but not logaddexp.
+        softplus = np.maximum(logits, 0) + np.log(1 + np.exp(-np.abs(logits)))
+        losses = known * (softplus - target * logits)
         return losses.sum(0, dtype=float) + (ridge * candidate**2).sum(0, dtype=float) / 2
 
     def hessian(curvature: np.ndarray, vector: np.ndarray) -> np.ndarray:
         return rows.T @ (curvature * (rows @ vector)) + ridge * vector
 
+    enough = tolerance * np.sqrt(target.sum(0) + 1)
+    logits = rows @ weights
+    reached = objective(weights, logits)
     for _ in range(_NEWTON_STEPS):
-        logits = rows @ weights
-        chance = expit(logits)
+        chance = (1 + np.tanh(logits / 2)) / 2
         gradient = rows.T @ (known * (chance - target)) + ridge * weights
         active = np.linalg.norm(gradient, axis=0) > enough
         if not active.any():
             break
         curvature = known * chance * (1 - chance)
         step = _solve(partial(hessian, curvature), squares @ curvature + ridge, -gradient * active)
-        change, before = rows @ step, objective(weights, logits)
+        change, before = rows @ step, reached
         length = np.ones(len(active), np.float32)
         for _ in range(_HALVINGS):
-            worse = objective(weights + length * step, logits + length * change) > before + 1e-4
-            if not worse.any():
+            moved = weights + length * step, logits + length * change
+            reached = objective(*moved)
+            if not (worse := reached > before + 1e-3).any():
                 break
             length[worse] /= 2
-        weights = weights + length * step
+        weights, logits = moved
     return weights
 
 

@@ -1,6 +1,7 @@
 """How settings are chosen: by the reported measure, on the validation labels of all tasks."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from hashlib import sha1
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ Scorer = Callable[[Labelled, Sequence[Choice], np.ndarray], Iterator[np.ndarray]
 # Whether training pairs that are likely but not stated, such as by a descendant, are positives.
 _PRESUME = "presume"
 _MOST_TASKS = 64
+_LABEL_SETS_KEPT = 4
 
 
 def tuned(scorer: Scorer, grid: Sequence[Choice], problem: Problem) -> Outcome:
@@ -45,6 +47,24 @@ def best_choice(scorer: Scorer, grid: Sequence[Choice], problem: Problem) -> Cho
     return max([best, *other], key=lambda choice: choice["validation"])
 
 
+def remembering(scorer: Scorer, keys: Iterable[str], nodes: int) -> Scorer:
+    """Keep a slow scorer's fits by the `keys` that it reads: a forecast's halves train alike."""
+    kept: dict[bytes, dict[tuple, np.ndarray]] = {}
+
+    def scores(
+        train: Labelled, choices: Sequence[Choice], some: np.ndarray
+    ) -> Iterator[np.ndarray]:
+        if len(kept) > _LABEL_SETS_KEPT:
+            kept.clear()
+        fits = kept.setdefault(sha1(train.nodes.tobytes() + train.labels.tobytes()).digest(), {})
+        wanted = [tuple(choice[key] for key in keys) for choice in choices]
+        new = {key: choice for key, choice in zip(wanted, choices, strict=True) if key not in fits}
+        fits.update(zip(new, scorer(train, list(new.values()), np.arange(nodes)), strict=True))
+        return (fits[key][some] for key in wanted)
+
+    return scores
+
+
 def _labels(labelled: Labelled, presume: bool) -> Labelled:
     if not presume:
         return labelled
@@ -53,9 +73,6 @@ def _labels(labelled: Labelled, presume: bool) -> Labelled:
 
 def _sampled_tasks(problem: Problem) -> np.ndarray:
     """Of very many tasks, a sample of all sizes tells the choices apart as well."""
-    sizes = (problem.validation.labels == POSITIVE).sum(0)
-    if problem.exclusive or not sizes.any():
-        return np.arange(len(sizes))
-    by_size = np.argsort(sizes, kind="stable")[np.count_nonzero(sizes == 0) :]
-    count = min(len(by_size), _MOST_TASKS)
+    by_size = np.argsort((problem.train.labels == POSITIVE).sum(0), kind="stable")
+    count = len(by_size) if problem.exclusive else min(len(by_size), _MOST_TASKS)
     return np.sort(by_size[((np.arange(count) + 0.5) * len(by_size) / count).astype(int)])
