@@ -16,7 +16,7 @@ from sklearn.linear_model import LogisticRegression
 from nonet.evaluation.measures import average_precision
 from nonet.prediction.folder import Model
 from nonet.prediction.gene_list import rank_genes
-from nonet.prediction.names import place, placed_nodes
+from nonet.proteins.names import place, placed_nodes
 
 TERMS = 30
 COMPLEXES = {

@@ -18,8 +18,8 @@ from nonet.prediction.all_terms import fit, probabilities
 from nonet.prediction.explanation import explain
 from nonet.prediction.folder import Dataset, Model
 from nonet.prediction.gene_list import rank_genes
-from nonet.prediction.names import place
 from nonet.prediction.tables import Predictions
+from nonet.proteins.names import place
 
 OTHER_ROWS = [
     (0, "module1", "IEA", "", False, False),

@@ -3,7 +3,7 @@ import pytest
 
 from nonet.errors import InputError
 from nonet.graph.records import plain_nodes
-from nonet.prediction.names import AMBIGUOUS, OUTSIDE, find_node, place
+from nonet.proteins.names import AMBIGUOUS, OUTSIDE, find_node, place
 
 NODES = plain_nodes(np.array(["S100A8", "GBA", "H3-3A"])).assign(
     symbol=["S100A8", "GBA1", "H3-3A"],

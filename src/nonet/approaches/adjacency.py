@@ -28,7 +28,7 @@ def fit_score(inputs: Inputs, problems: Sequence[Problem]) -> Iterator[Outcome]:
 
 
 def scorer(inputs: Inputs) -> Scorer:
-    adjacency = inputs["network"].top.adjacency.astype(np.float32)
+    adjacency = inputs["network"].top.weighted
     return remembering(partial(regression_scores, adjacency), GRID[0], adjacency.shape[0])
 
 

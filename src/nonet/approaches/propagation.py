@@ -21,7 +21,7 @@ _TOLERANCE = 1e-3
 
 
 def fit_score(inputs: Inputs, problems: Sequence[Problem]) -> Iterator[Outcome]:
-    scorer = partial(walk_scores, inputs["network"].top.adjacency.astype(np.float32))
+    scorer = partial(walk_scores, inputs["network"].top.weighted)
     for problem in problems:
         yield tuned(scorer, GRID, problem)
 
@@ -30,7 +30,7 @@ def walk_scores(
     adjacency: sparse.csr_array, train: Labelled, choices: Sequence[Choice], nodes: np.ndarray
 ) -> Iterator[np.ndarray]:
     """Sum each walk's series from its first step on. All restarts share the steps."""
-    degree = np.maximum(adjacency.sum(1), 1)[:, None]
+    degree = np.maximum(adjacency.sum(1), 1e-6)[:, None]
     for damping, same in groupby(choices, lambda choice: choice["damping"]):
         onward = 1 - np.array([choice["restart"] for choice in same])[:, None, None]
         state = np.zeros((len(degree), train.labels.shape[1]), np.float32)

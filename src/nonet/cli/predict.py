@@ -67,7 +67,7 @@ def predict(
 
 def _summary(ranking: "Ranking") -> str:
     from nonet.io.names import DATE_ADVICE
-    from nonet.prediction.names import DATE
+    from nonet.proteins.names import DATE
 
     lines = []
     for role, rows in ranking.placements.groupby("list"):

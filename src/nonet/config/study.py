@@ -11,6 +11,7 @@ from nonet.approaches.catalog import APPROACHES
 from nonet.config.alignment import AlignmentKeys
 from nonet.config.data import DataKeys
 from nonet.config.evaluation import EvaluationKeys
+from nonet.config.evidence import EvidenceKeys
 from nonet.config.fusion import FusionKeys
 from nonet.config.neural import NeuralKeys
 from nonet.config.section import Section
@@ -61,6 +62,7 @@ class Config(
     NeuralKeys,
     EvaluationKeys,
     StructureKeys,
+    EvidenceKeys,
     DataKeys,
     StudyKeys,
 ):

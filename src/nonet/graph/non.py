@@ -18,17 +18,30 @@ class Level:
 
     `adjacency` is symmetric and boolean, with sorted indices and an empty diagonal. `parent` gives
     each node's node in the level above, in ascending order; at the top it is all zeros.
-    `attributes` holds one value a node, such as `amino_acid` (an ASCII code).
+    `attributes` holds one value a node, such as `amino_acid` (an ASCII code). `weights`, if there
+    are any, are positive and in the order of the entries of `adjacency`.
     """
 
     adjacency: sparse.csr_array
     parent: np.ndarray
     attributes: dict[str, np.ndarray] = field(default_factory=dict)
+    weights: np.ndarray | None = None
 
     @classmethod
-    def single(cls, adjacency: sparse.csr_array) -> "Level":
-        """A level of one network."""
-        return cls(adjacency, np.zeros(adjacency.shape[0], np.int32))
+    def single(
+        cls, adjacency: sparse.csr_array, weights: sparse.csr_array | None = None
+    ) -> "Level":
+        """A level of one network. `weights` has the same entries as `adjacency`."""
+        values = None if weights is None else weights.sorted_indices().data.astype(np.float32)
+        return cls(adjacency, np.zeros(adjacency.shape[0], np.int32), weights=values)
+
+    @property
+    def weighted(self) -> sparse.csr_array:
+        """The float32 matrix of edge weights, scaled to a mean of 1. Without weights, all are 1."""
+        matrix = self.adjacency.astype(np.float32)
+        if self.weights is not None:
+            matrix.data = self.weights / self.weights.mean()
+        return matrix
 
     @property
     def nodes(self) -> int:
@@ -76,6 +89,8 @@ class NetworkOfNetworks:
         }
         for number, level in enumerate(self.levels, 1):
             parts = {"adjacency": level.adjacency, "parent": level.parent}
+            if level.weights is not None:
+                parts["weights"] = level.weights
             arrays |= prefixed(parts | prefixed(level.attributes, "attributes"), f"level{number}")
         save_arrays(arrays, path)
 
@@ -90,5 +105,8 @@ class NetworkOfNetworks:
                 f"this one reads up to version {FORMAT_VERSION}."
             )
         stored = (group(arrays, f"level{number + 1}") for number in range(arrays["levels"]))
-        levels = (Level(s["adjacency"], s["parent"], group(s, "attributes")) for s in stored)
+        levels = (
+            Level(s["adjacency"], s["parent"], group(s, "attributes"), s.get("weights"))
+            for s in stored
+        )
         return cls(tuple(levels), arrays["names"])

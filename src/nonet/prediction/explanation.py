@@ -14,8 +14,8 @@ from nonet.graph.tasks import NEGATIVE, POSITIVE
 from nonet.io.arrays import Arrays
 from nonet.prediction.all_terms import known_labels, make_consistent, tied_to
 from nonet.prediction.folder import Dataset, Model
-from nonet.prediction.names import find_node
 from nonet.prediction.tables import STATUSES, pair_statuses
+from nonet.proteins.names import find_node
 
 SOURCES = (NETWORK, STRUCTURE, SEQUENCE)
 BASE, PROFILE, CONSISTENCY = "base rate", "general profile", "consistency"

@@ -23,7 +23,7 @@ from nonet.io.streams import read_text
 from nonet.io.user_tables import parse_table
 from nonet.parallel import map_threads
 from nonet.prediction.folder import Model
-from nonet.prediction.names import place, placed_nodes
+from nonet.proteins.names import place, placed_nodes
 from nonet.seeds import generator
 
 MIN_GENES = 3
