@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from nonet.cli.files import INPUT_FILE, OUTPUT_FILE, refuse_overwriting
+from nonet.cli.files import INPUT_FILE, output_option, refuse_overwriting
 
 
 @click.command()
@@ -19,7 +19,7 @@ from nonet.cli.files import INPUT_FILE, OUTPUT_FILE, refuse_overwriting
     default=0,
     help="For predicted models: leave out residues with a lower pLDDT.",
 )
-@click.option("-o", "--output", required=True, type=OUTPUT_FILE)
+@output_option("The table of contacts.")
 def psn(file: Path, chain: str | None, cutoff: float, min_plddt: float, output: Path) -> None:
     """Write a protein chain's residue contact network.
 
@@ -29,12 +29,18 @@ def psn(file: Path, chain: str | None, cutoff: float, min_plddt: float, output: 
     import pandas as pd
 
     from nonet.graph.edges import edges_of
+    from nonet.io.names import listing
     from nonet.io.tables import write_table
-    from nonet.proteins.psn import structure_network
+    from nonet.proteins.psn import chain_network
+    from nonet.proteins.structure_files import StructureFile
 
     refuse_overwriting([file], [output])
-    residues, adjacency = structure_network(file, chain, cutoff=cutoff, min_plddt=min_plddt)
+    structure = StructureFile(file)
+    residues, adjacency = chain_network(structure, chain, cutoff=cutoff, min_plddt=min_plddt)
     edges = residues[edges_of(adjacency)]
     write_table(pd.DataFrame(edges, columns=["source", "target"]), output)
     used = residues[0].partition(":")[0]
-    click.echo(f"Chain {used}: {len(residues):,} residues, {len(edges):,} contacts.", err=True)
+    others = [other.name for other in structure.chains() if other.name != used] if not chain else []
+    rest = f" Its other protein chains: {listing(others, 8)}." if others else ""
+    name = f"Chain {used}" if used else "The chain"
+    click.echo(f"{name}: {len(residues):,} residues, {len(edges):,} contacts.{rest}", err=True)

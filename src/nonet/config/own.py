@@ -9,9 +9,15 @@ from nonet.config.section import LocalPath, Section
 
 class OwnData(Section):
     edges: LocalPath | None = None
-    """The top network: a table `source target`."""
+    """The top network: a table `source target`, or a SIF, GML, GraphML, LEDA or Pajek file."""
+    columns: list[str | int] | str | None = None
+    """The headings or numbers of its columns of source, target and weight, if they are unusual."""
     labels: LocalPath | None = None
     """A table `node label`: one row a node for classes, or any number of rows for many labels."""
+    label_columns: list[str | int] | str | None = None
+    """The headings or numbers of its columns of node and label, if they are unusual."""
+    label_separator: str | None = None
+    """What joins the labels in a cell, or "" for nothing. By default |, ; or a list's commas."""
     label_kind: Literal["auto", "classes", "many"] = "auto"
     """classes, or many: a yes-or-no task a label. auto takes classes if no node has two labels."""
     min_label_size: int = Field(default=6, ge=3)
@@ -21,6 +27,8 @@ class OwnData(Section):
     structures: LocalPath | None = None
     """Optional: a folder of structure files or of level-1 edge lists, each named after its node."""
     predicted: bool = False
-    """Whether those structures are predicted models, to which min_plddt applies."""
+    """Whether min_plddt also applies to structures that nothing marks as predicted models."""
+    chains: dict[str, str] = Field(default={})
+    """The chain id of nodes whose file is a complex. By default, their sequences decide."""
     sequences: LocalPath | None = None
     """Optional: a FASTA file of protein sequences, each named after its node."""

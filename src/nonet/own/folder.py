@@ -1,23 +1,22 @@
 """A user's folder with one file a node. The workflow imports this, so it stays light."""
 
 import hashlib
+import os
 from pathlib import Path
 
 from nonet.errors import InputError
 from nonet.io.atomic import PathLike
 
-_CLUTTER = {"thumbs.db", "desktop.ini"}
-
 
 def files_in(folder: PathLike) -> list[Path]:
-    """The files of `folder`, sorted, without those that desktops and editors hide there."""
+    """The files of `folder` and its subfolders, sorted, without hidden ones."""
     if not Path(folder).is_dir():
         raise InputError(f"{folder}: not a folder. `own.structures` needs one file a node.")
-    return sorted(
-        path
-        for path in Path(folder).iterdir()
-        if not (path.is_dir() or path.name.startswith((".", "~$")) or path.name.lower() in _CLUTTER)
-    )
+    found = []
+    for parent, folders, files in os.walk(folder, followlinks=True):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        found += [Path(parent, name) for name in files if not name.startswith(".")]
+    return sorted(found)
 
 
 def fingerprint(folder: PathLike) -> str:

@@ -1,89 +1,193 @@
-"""Level 1 from a user's folder of structure files or edge lists, each named after its node."""
+"""Level 1 from a user's structure files or edge lists, each named after its node."""
 
 import logging
+import os
 import re
 import unicodedata
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from nonet.errors import InputError
+from nonet.graph.files import GRAPH_FORMATS, TABLE_SUFFIXES
 from nonet.graph.non import Level, NetworkOfNetworks
+from nonet.graph.records import plain_nodes
 from nonet.io.atomic import PathLike
-from nonet.io.names import hint
-from nonet.io.user_tables import read_edges
+from nonet.io.names import hint, listing
+from nonet.io.streams import format_suffix
+from nonet.own.contact_maps import contact_level
 from nonet.own.folder import files_in
+from nonet.proteins.chain_choice import chain_for
+from nonet.proteins.chains import Chains
 from nonet.proteins.contacts import structure_networks
-from nonet.proteins.structure_level import extract_chains, join_levels
-from nonet.providers.ledger import dropped_table
+from nonet.proteins.structure_files import SUFFIXES, NoProteinError, StructureFile
+from nonet.proteins.structure_level import join_levels
+from nonet.providers.ledger import Ledger, dropped_table
 
 STAGE = "own_structures"
-_PACKED = {".gz", ".bz2", ".xz", ".zst"}
-_STRUCTURES = {".cif", ".mmcif", ".pdb", ".ent"}
-_EDGE_LISTS = {".tsv", ".csv", ".txt", ".tab", ".edges", ".edgelist", ".el", ".sif"}
-_ALPHAFOLD = re.compile(r"AF-(\w+)-F1-model_v\d+")
+# A folder, or each node's file or networkx graph.
+Structures = PathLike | Mapping[str, Any]
+
+_NETWORKS = {*TABLE_SUFFIXES, *GRAPH_FORMATS, ".sif"}
+# How AlphaFold DB, ColabFold, AlphaFold, its server, Boltz and Chai name a model.
+_MODEL_NAMES = (
+    r"AF-(?P<name>.+)-F1-model_v\d+",
+    r"(?P<name>.+?)_(?P<unrelaxed>un)?relaxed_rank_(?P<rank>\d+)_.*",
+    r"(?:fold_)?(?P<name>.+)_model(?:_(?P<rank>\d+))?",
+    r"(?:ranked|pred\.model_idx)_(?P<rank>\d+)",
+)
 _FILES_PER_BATCH = 500
 
 
 def add_structures(
-    network: NetworkOfNetworks, folder: PathLike | None, *, cutoff: float, min_plddt: float
+    network: NetworkOfNetworks,
+    structures: Structures | None,
+    *,
+    nodes: pd.DataFrame | None = None,
+    **options: Any,
 ) -> tuple[NetworkOfNetworks, pd.DataFrame]:
-    """Return `network` with the level 1 that `folder` holds, and the files left out."""
-    if folder is None:
+    """Return `network` with the level 1 of `structures`, and what was left out.
+
+    `nodes` is the node table, with any sequences. `options` are those of `inner_level`.
+    """
+    if structures is None:
         return network, dropped_table(STAGE, [])
-    files, dropped = _match(folder, network.names)
-    is_structure = files["suffix"].isin(_STRUCTURES)
-    if is_structure.all():
-        files = files.assign(chain="", predicted=True)
-        levels, batches = [], len(files) // _FILES_PER_BATCH + 1
-        for batch in range(batches):
-            chains, lost = extract_chains(files, min_plddt=min_plddt, batch=batch, batches=batches)
-            levels.append(structure_networks(chains, cutoff=cutoff))
-            dropped += zip(lost["item"], lost["reason"], strict=True)
-    elif is_structure.any():
-        first, other = (files.loc[rows, "path"].iloc[0] for rows in (is_structure, ~is_structure))
-        raise InputError(
-            f"{folder}: both structures ({first}) and edge lists ({other}). Keep one kind."
-        )
+    ledger = Ledger(STAGE)
+    nodes = plain_nodes(network.names) if nodes is None else nodes
+    level = inner_level(structures, nodes, ledger, **options)
+    dropped = dropped_table(STAGE, [(item, reason) for reason, item in ledger.dropped])
+    return NetworkOfNetworks((level, network.top), network.names), dropped
+
+
+def inner_level(
+    structures: Structures,
+    nodes: pd.DataFrame,
+    ledger: Ledger,
+    *,
+    cutoff: float = 6.0,
+    min_plddt: float = 70.0,
+    predicted: bool = False,
+    chains: Mapping[str, str] | None = None,
+) -> Level:
+    """Return the inner networks of the rows of `nodes`, which are matched by name or accession.
+
+    Models are trimmed at `min_plddt`: those that their name or content marks, and with `predicted`
+    all files that name no experimental method. `chains` gives the chain id of some nodes.
+    """
+    names, sequences, chains = nodes["name"].tolist(), nodes["sequence"].tolist(), chains or {}
+    rows = _rows_by_name(nodes)
+    if isinstance(structures, Mapping):
+        where, sources = "the inner networks", _given(structures, rows)
     else:
-        levels = [_edge_level(row.path, row.node) for row in files.itertuples()]
-    level = join_levels(levels)
+        where, sources = str(structures), _in_folder(structures, rows, ledger)
+    if strays := chains.keys() - {names[node] for node in sources}:
+        raise InputError(f"`own.chains` names nodes without a file: {listing(sorted(strays))}.")
+    sources = dict(sorted(sources.items()))
+    kinds = {_is_structure(source): names[node] for node, source in sources.items()}
+    if len(kinds) > 1:
+        raise InputError(
+            f"{where}: {kinds[True]} has a structure and {kinds[False]} a network. Keep one kind."
+        )
+    if False in kinds:
+        return contact_level((node, source, sequences[node]) for node, source in sources.items())
+    levels, batch = [], []
+    for node, path in sources.items():
+        try:
+            file = StructureFile(path)
+            chain = chains.get(names[node])
+            chain = chain_for(file, sequences[node], names[node]) if chain is None else chain
+            is_model = predicted or _model_name(Path(path)) or file.is_predicted
+            least = min_plddt if is_model and not file.is_experimental else 0
+            atoms = file.chain(chain, min_plddt=least).atoms
+        except NoProteinError as error:
+            if names[node] in chains:
+                raise
+            logging.warning("%s %s gets no structure.", error, names[node])
+            ledger.drop(error.cause, [names[node]])
+            continue
+        batch.append(replace(atoms, node=np.array([node], np.int32)))
+        if len(batch) == _FILES_PER_BATCH:
+            levels.append(structure_networks(Chains.join(batch), cutoff=cutoff))
+            batch = []
+    level = join_levels([*levels, structure_networks(Chains.join(batch), cutoff=cutoff)])
     if not level.nodes:
-        raise InputError(f"{folder}: none of the structures holds a protein.")
-    return NetworkOfNetworks((level, network.top), network.names), dropped_table(STAGE, dropped)
+        raise InputError(f"{where}: no structure is usable; {next(iter(ledger.dropped))[0]}.")
+    return level
 
 
-def _match(folder: PathLike, names: np.ndarray) -> tuple[pd.DataFrame, list[tuple[str, str]]]:
-    node_of = {name: node for node, name in enumerate(names)}
-    rows: dict[str, tuple[int, str, str, str]] = {}
-    unknown, dropped = [], []
+def _is_structure(source: Any) -> bool:
+    return isinstance(source, str | os.PathLike) and format_suffix(source) in SUFFIXES
+
+
+def _rows_by_name(nodes: pd.DataFrame) -> dict[str, list[int]]:
+    """A node's name comes before another's accession or symbol. Nodes may share an accession."""
+    rows: dict[str, list[int]] = {}
+    for column in ("symbol", "accession", "name"):
+        rows |= {
+            str(name): at.tolist() for name, at in nodes.groupby(column).indices.items() if name
+        }
+    return rows
+
+
+def _given(structures: Mapping[str, Any], rows: dict[str, list[int]]) -> dict[int, Any]:
+    if not structures:
+        raise InputError("No node is given an inner network.")
+    for name in map(str, structures):
+        if name not in rows:
+            raise InputError(f"{name} has an inner network but is not a node. {hint(name, rows)}")
+    return {node: source for name, source in structures.items() for node in rows[str(name)]}
+
+
+def _stem(path: Path) -> str:
+    # macOS stores accents apart from their letters, and tables are read with them joined.
+    name = unicodedata.normalize("NFC", path.name)
+    return name[: name.lower().rindex(format_suffix(path))]
+
+
+def _model_name(path: Path) -> dict[str, Any] | None:
+    found = (re.fullmatch(pattern, _stem(path)) for pattern in _MODEL_NAMES)
+    return next((match.groupdict() for match in found if match), None)
+
+
+def _in_folder(folder: PathLike, rows: dict[str, list[int]], ledger: Ledger) -> dict[int, Path]:
+    """Each node's file: one that has its name, or else a predictor's best model of it."""
+    # AlphaFold 3 writes names in lower case.
+    folded = {name.lower(): name for name in rows}
+    folded = folded if len(folded) == len(rows) else {}
+    offers: dict[int, list[tuple[tuple[int, ...], Path]]] = defaultdict(list)
+    unknown = []
     for path in files_in(folder):
-        plain = Path(path.stem) if path.suffix.lower() in _PACKED else Path(path.name)
-        # macOS stores accents apart from their letters, and tables are read with them joined.
-        suffix, name = plain.suffix.lower(), unicodedata.normalize("NFC", plain.stem)
-        if name not in node_of and (model := _ALPHAFOLD.fullmatch(name)):
-            name = model[1]
-        if suffix not in _STRUCTURES | _EDGE_LISTS:
-            dropped.append((path.name, "not named like a structure file or an edge list"))
-        elif name not in node_of:
+        shown, name, rank = str(path.relative_to(folder)), _stem(path), (-2, 0, 0)
+        if format_suffix(path) not in SUFFIXES | _NETWORKS:
+            ledger.drop("not named like a structure file or an edge list", [shown])
+            continue
+        if name not in rows and _is_structure(path) and (model := _model_name(path)):
+            name = model.get("name") or path.parent.name
+            name = name if name in rows else folded.get(name, name)
+            is_pdb = format_suffix(path) == ".pdb"
+            rank = (int(model.get("rank") or -1), bool(model.get("unrelaxed")), is_pdb)
+        if name not in rows:
             unknown.append(name)
-            dropped.append((path.name, "not a node of the network"))
-        elif name in rows:
-            raise InputError(f"{path}: a second file for {name}, beside {rows[name][2]}. Keep one.")
-        else:
-            rows[name] = (node_of[name], name, str(path), suffix)
-    if not rows:
-        advice = f"The first is {unknown[0]}. {hint(unknown[0], names)}" if unknown else ""
+            ledger.drop("not a node of the network", [shown])
+        for node in rows.get(name, []):
+            offers[node].append((rank, path))
+    if not offers:
+        example = next(iter(rows))
+        advice = f"The first is {unknown[0]}. {hint(unknown[0], rows)}" if unknown else ""
         raise InputError(
             f"{folder}: no file is named after a node of the network, "
-            f"as in {names[0]}.cif, {names[0]}.pdb or {names[0]}.tsv. {advice}".rstrip()
+            f"as in {example}.cif, {example}.pdb or {example}.tsv. {advice}".rstrip()
         )
-    if dropped:
-        logging.warning("%s: %d files belong to no node and are left out.", folder, len(dropped))
-    return pd.DataFrame(rows.values(), columns=["node", "accession", "path", "suffix"]), dropped
-
-
-def _edge_level(path: str, node: int) -> Level:
-    names, adjacency = read_edges(path)
-    return Level(adjacency, np.full(len(names), node, np.int32))
+    for (rank, best), *others in map(sorted, offers.values()):
+        if others and others[0][0] == rank:
+            raise InputError(
+                f"{others[0][1]}: a second file for one node, beside {best}. Keep one."
+            )
+        ledger.drop("the node has a better file", (str(p.relative_to(folder)) for _, p in others))
+    logging.info("%s: files for %d nodes; %d are of no node.", folder, len(offers), len(unknown))
+    return {node: min(offered)[1] for node, offered in offers.items()}
