@@ -7,7 +7,8 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from nonet.report.comparison import sides
-from nonet.report.style import INK, colour, in_order, new_figure, title
+from nonet.report.names import colour, in_order, title
+from nonet.report.style import INK, new_figure, styled
 
 SETTING = ["across", "rewire"]
 _PAPER_HIGH_NOISE = 75
@@ -69,6 +70,7 @@ def _panels(accuracy: pd.DataFrame) -> dict[str, pd.DataFrame]:
     return {f"{across}% across, {rewire}% rewired": rows for (across, rewire), rows in settings}
 
 
+@styled()
 def bar_figure(panels: Mapping[str, pd.DataFrame], *, columns: int, chance: float | None) -> Figure:
     """Draw each titled table of `approach mean sem`."""
     names = in_order(name for table in panels.values() for name in table["approach"])
@@ -95,6 +97,7 @@ def bar_figure(panels: Mapping[str, pd.DataFrame], *, columns: int, chance: floa
     return figure
 
 
+@styled()
 def overview_figure(accuracy: pd.DataFrame) -> Figure:
     """A heat map over the grid for each approach."""
     names = in_order(accuracy["approach"])

@@ -6,9 +6,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from nonet.report.comparison import by_term
-from nonet.report.style import INK, colour, new_figure, title
+from nonet.report.names import colour, title
+from nonet.report.style import INK, new_figure, styled
 
 
+@styled()
 def aupr_figure(comparison: pd.DataFrame, *, simulated: bool) -> Figure:
     """Draw a panel for each dataset of the comparison."""
     datasets = list(comparison[comparison["metric"] == "aupr"].groupby("dataset"))

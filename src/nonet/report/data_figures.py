@@ -9,12 +9,13 @@ from matplotlib.figure import Figure
 from nonet.graph.edges import edges_of
 from nonet.graph.non import NetworkOfNetworks
 from nonet.report.drawing import draw_network, unit_layout
-from nonet.report.style import GREY, PALETTE, new_figure
+from nonet.report.style import GREY, PALETTE, new_figure, styled
 
 _SHOWN, _OPENED = 28, 4
 _PIXELS = 600
 
 
+@styled()
 def network_figure(non: NetworkOfNetworks, symbols: pd.Series) -> Figure:
     """Draw a small neighbourhood of the top network, and the networks inside a few of its nodes."""
     sizes = np.diff(non.inner_offsets)
@@ -71,6 +72,7 @@ def _contact_map(axes: Axes, edges: np.ndarray, nodes: int) -> None:
     axes.set(xticks=[], yticks=[], xlabel=f"{nodes:,} nodes, {len(edges):,} edges")
 
 
+@styled()
 def funnel_figure(funnel: pd.DataFrame) -> Figure:
     """Draw the table `step unit count`. Each unit has its own colour and scale."""
     units, counts = funnel["unit"], funnel["count"]

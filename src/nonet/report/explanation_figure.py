@@ -1,15 +1,15 @@
 """An explanation as a picture."""
 
 import textwrap
-from pathlib import Path
 
-from nonet.io.atomic import PathLike, atomic_path
+from nonet.io.atomic import PathLike
 from nonet.prediction.explanation import SOURCES, Explanation
-from nonet.report.style import GREY, PALETTE, new_figure
+from nonet.report.style import GREY, PALETTE, new_figure, styled, write_figure
 
 _COLOURS = dict(zip(SOURCES, PALETTE, strict=False))
 
 
+@styled()
 def draw_explanation(explanation: Explanation, path: PathLike) -> None:
     """Draw how the parts add up, beside the nodes that drove them. The suffix sets the format."""
     drivers = explanation.drivers
@@ -34,5 +34,4 @@ def draw_explanation(explanation: Explanation, path: PathLike) -> None:
     bars.set(title="Annotated nodes", xlabel="Log-odds added")
     for axes in (steps, bars):
         axes.invert_yaxis()
-    with atomic_path(path) as partial:
-        figure.savefig(partial, format=Path(path).suffix[1:].lower())
+    write_figure(figure, path)

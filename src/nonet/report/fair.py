@@ -10,8 +10,10 @@ from nonet.approaches.catalog import APPROACHES
 from nonet.evaluation.scores import RANDOM
 from nonet.io.atomic import PathLike
 from nonet.io.tables import load_table
-from nonet.report.section import Section, render
-from nonet.report.style import GREY, colour, in_order, new_figure, title
+from nonet.report.html import render
+from nonet.report.names import colour, in_order, title
+from nonet.report.section import Section
+from nonet.report.style import GREY, new_figure, styled
 
 _METRICS = ["aupr_ratio", "auroc", "fmax"]
 
@@ -20,6 +22,7 @@ def load_intervals(path: PathLike) -> pd.DataFrame:
     return load_table(path, numbers=("value", "low", "high"))
 
 
+@styled()
 def interval_figure(intervals: Mapping[str, pd.DataFrame]) -> Figure:
     """Draw a panel for each protocol's table of intervals."""
     levels = {protocol: _rows(table, "aupr") for protocol, table in intervals.items()}

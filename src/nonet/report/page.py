@@ -11,8 +11,9 @@ import yaml
 from nonet.approaches.catalog import APPROACHES
 from nonet.io.tables import load_table
 from nonet.report import paper
-from nonet.report.section import Section, figures_in, render
-from nonet.report.style import in_order
+from nonet.report.html import page, render
+from nonet.report.names import in_order
+from nonet.report.section import Section, figures_in
 from nonet.report.times import COLUMNS
 
 Files = Mapping[str, str]
@@ -40,7 +41,8 @@ def report_page(parts: Mapping[str, Files], provenance: Mapping[str, Any]) -> st
     sections.append(
         Section("Provenance", [], render("provenance.html", settings=settings, **provenance))
     )
-    return str(render("page.html", sections=sections, **provenance))
+    body = render("study.html", sections=sections, config=config)
+    return page(config["name"], body, simulated=provenance["simulated"])
 
 
 def _data(files: Files, dataset: str) -> Section:

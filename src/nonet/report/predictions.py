@@ -9,8 +9,10 @@ from matplotlib.figure import Figure
 
 from nonet.io.atomic import PathLike
 from nonet.io.tables import load_table
-from nonet.report.section import Section, render
-from nonet.report.style import GREY, colour, new_figure
+from nonet.report.html import render
+from nonet.report.names import colour
+from nonet.report.section import Section
+from nonet.report.style import GREY, new_figure, styled
 
 # With about 15 bytes a pair, the page stays small enough to mail.
 _OF_TERM, _OF_PROTEIN, _MOST_PAIRS = 10, 3, 120_000
@@ -20,6 +22,7 @@ def load_calibration(path: PathLike) -> pd.DataFrame:
     return load_table(path, numbers=("low", "high", "pairs", "score", "known"))
 
 
+@styled()
 def calibration_figure(bands: pd.DataFrame) -> Figure:
     figure = new_figure(7, 3.2)
     curve, counts = figure.subplots(1, 2)

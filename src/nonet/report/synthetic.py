@@ -6,7 +6,8 @@ from typing import Any
 import pandas as pd
 
 from nonet.io.tables import load_table
-from nonet.report.section import Section, figures_in, render
+from nonet.report.html import render
+from nonet.report.section import Section, figures_in
 from nonet.synthetic.recipe import Recipe
 
 

@@ -11,7 +11,8 @@ from matplotlib.ticker import MaxNLocator, NullFormatter, ScalarFormatter
 
 from nonet.evaluation.comparison import GROUPS
 from nonet.report.comparison import by_metric, sides
-from nonet.report.style import GREY, INK, METRICS, PALE, colour, new_figure, title
+from nonet.report.names import METRICS, colour, title
+from nonet.report.style import GREY, INK, PALE, new_figure, styled
 from nonet.report.term_grid import term_grid
 from nonet.report.term_tables import SIGN, WON_BY_COMBINED
 
@@ -34,6 +35,7 @@ def term_figures(
         yield "group_properties", property_figure({m: tables[f"terms_{m}"] for m in metrics})
 
 
+@styled()
 def rank_figure(ranks: pd.DataFrame) -> Figure:
     metrics = by_metric(ranks)
     names = ranks["approach"].unique()
@@ -69,6 +71,7 @@ def rank_figure(ranks: pd.DataFrame) -> Figure:
     return figure
 
 
+@styled()
 def sign_figure(overlaps: pd.DataFrame) -> Figure:
     metrics = by_metric(overlaps)
     names = list(overlaps["approach"].unique())
@@ -93,6 +96,7 @@ def sign_figure(overlaps: pd.DataFrame) -> Figure:
     return figure
 
 
+@styled()
 def winners_figure(overlaps: pd.DataFrame, metrics: list[str], combined: list[str]) -> Figure:
     """An UpSet plot for each metric and group, which stays legible where a Venn diagram fails."""
     figure = new_figure(9, 0.3 + len(metrics) * (1.1 + 0.17 * len(combined)))
@@ -116,6 +120,7 @@ def winners_figure(overlaps: pd.DataFrame, metrics: list[str], combined: list[st
     return figure
 
 
+@styled()
 def property_figure(terms: Mapping[str, pd.DataFrame]) -> Figure:
     figure = new_figure(9, 4.4)
     panels = figure.subplots(2, len(terms), sharex="row", sharey=True, squeeze=False)

@@ -14,7 +14,8 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
 from nonet.report.comparison import by_term
-from nonet.report.style import INK, METRICS, PALE, colour, title
+from nonet.report.names import METRICS, colour, title
+from nonet.report.style import INK, PALE, styled
 
 MAX_TERMS = 280
 
@@ -25,6 +26,7 @@ _CHART_WIDTH, _CHART_HEIGHT = _CELL_WIDTH - 0.15, 0.55
 _HEADING_HEIGHT = 0.28
 
 
+@styled()
 def term_grid(rows: pd.DataFrame, terms: pd.DataFrame) -> Figure:
     """Draw one metric's `rows` in the order of `terms`: at most the `MAX_TERMS` largest of them."""
     shown = terms[terms["positives"].rank(method="first", ascending=False) <= MAX_TERMS]

@@ -10,7 +10,7 @@ from matplotlib.patches import Circle
 
 from nonet.graph.edges import edges_of
 from nonet.report.drawing import draw_network, unit_layout
-from nonet.report.style import GREY, INK, PALETTE, new_figure
+from nonet.report.style import GREY, INK, PALETTE, new_figure, styled
 from nonet.synthetic.generator import generate
 from nonet.synthetic.recipe import Recipe, Size
 
@@ -18,6 +18,7 @@ _GROUP = Size(24, 72)
 _SPACING = 2.9
 
 
+@styled()
 def toy_figure(models: Sequence[str], *, seed: int) -> Figure:
     """Draw one group for each pair of `models`, and an inner network of each model."""
     side = len(models)
