@@ -23,7 +23,7 @@ format: $(READY)
 	$(BIN)/ruff format .
 	$(BIN)/snakefmt Snakefile rules
 
-config: $(READY)  ## Rewrite config/config.yaml and the schema from src/nonet/config/
+config: $(READY)  ## Rewrite config/reference.yaml and the schema from src/nonet/config/
 	$(BIN)/python -m nonet.config.reference config
 
 pins: $(READY)  ## Rewrite constraints.txt from what is installed

@@ -1,5 +1,5 @@
 # The example study: simulated data, every stage, no network access. `make run` runs it.
-# Your own config is laid over config.yaml, never over this file.
+# Your own config is laid over the defaults, never over this file.
 name: example
 studies: [biological, synthetic, alignment]
 simulate: true

@@ -2,25 +2,34 @@
 
 import os
 import re
-import shlex
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 
 import yaml
 from snakemake.utils import update_config
 
-from nonet.config.study import load_config
+from nonet.config.study import check_files, load_config
 from nonet.errors import InputError
 from nonet.jobs.digest import digest, library_digest, module_file
+from nonet.jobs.interpreter import restart_from_plain_path
 from nonet.jobs.logs import BAD_INPUT
 from nonet.jobs.plan import Plan
 
-# Snakemake puts this path into shell commands unquoted, which fails in a folder with a space.
-sys.executable = shlex.quote(sys.executable)
 # For envs/nonet.post-deploy.sh.
 os.environ.update(NONET_PACKAGE=str(module_file("nonet").parent))
 
 ROOT = Path(workflow.basedir)
+
+
+@contextmanager
+def one_message():
+    """End the run on bad input with its message alone, where Snakemake would add a traceback."""
+    try:
+        yield
+    except InputError as error:
+        print(f"nonet: {error}", file=sys.stderr, flush=True)
+        sys.exit(BAD_INPUT)
 
 
 def over_example(keys):
@@ -32,12 +41,12 @@ def over_example(keys):
     return example
 
 
-try:
+with one_message():
+    restart_from_plain_path(after_chdir=any(word.startswith(("-d", "--dir")) for word in sys.argv))
+    if workflow.configfiles:
+        check_files(workflow.configfiles, config)
     config = load_config(config if workflow.configfiles else over_example(config))
     PLAN = Plan(config)
-except InputError as error:
-    print(f"nonet: {error}", file=sys.stderr)
-    sys.exit(BAD_INPUT)
 
 RESULTS = f"results/{config['name']}"
 DATASETS = PLAN.datasets
@@ -66,7 +75,7 @@ def memory(base, per_input_mb=0):
     """`mem_mb` for a rule: it grows with the input, and doubles with each attempt."""
 
     def mem_mb(wildcards, input, attempt):
-        input_mb = sum(Path(file).stat().st_size for file in input) / 2**20 if per_input_mb else 0
+        input_mb = input.size_mb if per_input_mb else 0
         return int((base + per_input_mb * input_mb) * 2 ** (attempt - 1))
 
     return mem_mb

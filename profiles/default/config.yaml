@@ -1,3 +1,11 @@
 # Snakemake applies these to every run; the command line overrides them.
+__use_yte__: true
+__definitions__:
+  - from nonet.jobs.gpu import shares_a_gpu
+
 scheduler: greedy
 rerun-incomplete: true
+# One job at a time on this machine's GPU. Without one, those jobs run side by side.
+?if shares_a_gpu():
+  resources:
+    gpu: 1

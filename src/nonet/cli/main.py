@@ -8,7 +8,17 @@ import click
 
 from nonet.errors import InputError
 
-_COMMANDS = ("run", "psn", "graphlets", "generate", "predict", "explain", "similarity", "align")
+_COMMANDS = (
+    "init",
+    "run",
+    "psn",
+    "graphlets",
+    "generate",
+    "predict",
+    "explain",
+    "similarity",
+    "align",
+)
 
 
 class _BadInput(click.ClickException):

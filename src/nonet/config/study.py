@@ -1,10 +1,12 @@
 """A study's whole config: a user's keys laid over the defaults, and checked."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from difflib import get_close_matches
+from pathlib import Path
 from typing import Any, Literal, Self
 
-from pydantic import Field, ValidationError, field_validator, model_validator
+import yaml
+from pydantic import BaseModel, Field, ValidationError, field_validator, model_validator
 from pydantic_core import ErrorDetails
 
 from nonet.approaches.catalog import APPROACHES
@@ -14,7 +16,7 @@ from nonet.config.evaluation import EvaluationKeys
 from nonet.config.evidence import EvidenceKeys
 from nonet.config.fusion import FusionKeys
 from nonet.config.neural import NeuralKeys
-from nonet.config.section import Section
+from nonet.config.section import Section, UserPath
 from nonet.config.structures import StructureKeys
 from nonet.config.synthetic import SyntheticKeys
 from nonet.errors import InputError
@@ -25,7 +27,7 @@ Protocol = Literal["paper", "strict", "strict_grouped", "temporal"]
 
 class StudyKeys(Section):
     name: str = Field(default="human", pattern=r"^\w[\w.-]{0,99}$")
-    """The study's folder under results/: letters, digits, and _ . - after the first."""
+    """Required. The study's folder under results/: letters, digits, and _ . - after the first."""
     seed: int = Field(default=0, ge=0)
     """All randomness comes from this."""
     studies: list[Study] = Field(default=["biological"], min_length=1)
@@ -86,6 +88,49 @@ def load_config(keys: Mapping[str, Any]) -> dict[str, Any]:
     except ValidationError as error:
         causes = dict.fromkeys(_explain(details) for details in error.errors())
         raise InputError("The config is not valid:\n  " + "\n  ".join(causes)) from None
+
+
+def check_files(files: Iterable[str | Path], keys: Mapping[str, Any]) -> None:
+    """Refuse config files that repeat a key, or whose `keys` together name no study."""
+    for file in files:
+        _refuse_repeats(yaml.compose(Path(file).read_text(encoding="utf-8").expandtabs(1)), file)
+    if "name" not in keys:
+        raise InputError(
+            "The config needs a `name`, such as `name: mine`. Results go to results/<name>/."
+        )
+
+
+def user_files(config: Mapping[str, Any]) -> dict[str, str]:
+    """The files and folders that a loaded config's studies read, by key, but for `sources`."""
+    unused = {"own", "alignment"} - set(config["studies"])
+    return {
+        ".".join(key): str(path)
+        for key, path in _paths(Config.model_validate(config))
+        if path and key[0] not in unused
+    }
+
+
+def _paths(value: Any, key: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], str]]:
+    if isinstance(value, UserPath):
+        yield key, value
+    elif isinstance(value, BaseModel | dict | list):
+        for name, item in enumerate(value) if isinstance(value, list) else dict(value).items():
+            yield from _paths(item, (*key, str(name)))
+
+
+def _refuse_repeats(node: yaml.Node, file: str | Path) -> None:
+    """A YAML reader would silently keep the last."""
+    if isinstance(node, yaml.MappingNode):
+        lines: dict[str, int] = {}
+        for key, value in node.value:
+            line = key.start_mark.line + 1
+            if key.value in lines:
+                raise InputError(
+                    f"{file}, line {line}: `{key.value}` is already set in line "
+                    f"{lines[key.value]}. Merge the two."
+                )
+            lines[key.value] = line
+            _refuse_repeats(value, file)
 
 
 def _explain(error: ErrorDetails) -> str:

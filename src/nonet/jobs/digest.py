@@ -34,7 +34,15 @@ def digest(*files: Path) -> str:
 
 
 def library_digest() -> str:
-    return digest(*(_SOURCE_ROOT / "nonet").rglob("*.py"))
+    return digest(*library_files())
+
+
+def library_files() -> list[Path]:
+    return [
+        path
+        for path in (_SOURCE_ROOT / "nonet").rglob("*.py")
+        if not path.is_relative_to(_SOURCE_ROOT / "nonet/bundled")
+    ]
 
 
 def imports(path: Path) -> frozenset[str]:
