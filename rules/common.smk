@@ -11,7 +11,7 @@ from snakemake.utils import update_config
 
 from nonet.config.study import check_files, load_config
 from nonet.errors import InputError
-from nonet.jobs.digest import digest, library_digest, module_file
+from nonet.jobs.digest import digest, keep_digests_in, library_digest, module_file
 from nonet.jobs.interpreter import restart_from_plain_path
 from nonet.jobs.logs import BAD_INPUT
 from nonet.jobs.plan import Plan
@@ -20,16 +20,21 @@ from nonet.jobs.plan import Plan
 os.environ.update(NONET_PACKAGE=str(module_file("nonet").parent))
 
 ROOT = Path(workflow.basedir)
+keep_digests_in(".snakemake/nonet/code.json")
+
+
+def refuse(message):
+    """End the run with `message` alone. To an exception, Snakemake would add a traceback."""
+    print(f"nonet: {message}", file=sys.stderr, flush=True)
+    sys.exit(BAD_INPUT)
 
 
 @contextmanager
 def one_message():
-    """End the run on bad input with its message alone, where Snakemake would add a traceback."""
     try:
         yield
     except InputError as error:
-        print(f"nonet: {error}", file=sys.stderr, flush=True)
-        sys.exit(BAD_INPUT)
+        refuse(error)
 
 
 def over_example(keys):

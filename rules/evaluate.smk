@@ -89,11 +89,11 @@ rule summarise:
 
 
 rule summarise_early:
-    """An early target's scores. They fill scores.tsv too, unless that has them already."""
+    """An early target's scores, comparison and first figure."""
     input:
         files=lambda wildcards: paths_in(early_files(wildcards)),
     output:
-        scores=f"{RESULTS}/scores/{{target}}.tsv",
+        **early_summary("{target}"),
     log:
         f"{RESULTS}/logs/summarise_early/{{target}}.log",
     wildcard_constraints:
@@ -109,7 +109,6 @@ rule summarise_early:
         files=early_files,
         summary=lambda wildcards: summary_settings(wildcards.target),
         study={
-            "folder": RESULTS,
             "random": config["evaluation"]["random"],
             "simulated": config["simulate"],
         },

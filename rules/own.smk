@@ -1,15 +1,12 @@
 """An edge list and labels, with any structures and sequences -> the dataset `own`."""
 
-from nonet.own.folder import fingerprint
-
 OWN = config["own"]
 
 
 rule read_own_network:
     """The top network, and its nodes with their sequences."""
     input:
-        edges=lambda _: OWN["edges"] or [],
-        sequences=lambda _: OWN["sequences"] or [],
+        unpack(tracked(**subset(OWN, "edges", "sequences"))),
     output:
         network=dataset_file("own", "network"),
         nodes=dataset_file("own", "nodes"),
@@ -31,7 +28,7 @@ rule read_own_network:
 rule read_own_labels:
     """The tasks: one set of classes, or a yes-or-no task a label."""
     input:
-        labels=lambda _: OWN["labels"] or [],
+        unpack(tracked(labels=OWN["labels"])),
         network=dataset_file("own", "network"),
     output:
         facts=dataset_file("own", "facts"),
@@ -57,7 +54,7 @@ rule read_own_labels:
 rule read_own_structures:
     """Level 1, from a folder of structure files or edge lists."""
     input:
-        structures=lambda _: OWN["structures"] or [],
+        unpack(tracked(structures=OWN["structures"])),
         network=dataset_file("own", "network"),
     output:
         non=dataset_file("own", "non"),
@@ -75,8 +72,6 @@ rule read_own_structures:
             "cutoff": config["contact_cutoff"],
             "min_plddt": config["min_plddt"] if OWN["predicted"] else 0,
         },
-        # Editing a file does not touch its folder.
-        files=lambda _: OWN["structures"] and fingerprint(OWN["structures"]),
         code=code_digest("read_own_structures.py"),
     script:
         "../workflow/scripts/read_own_structures.py"

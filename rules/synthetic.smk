@@ -10,6 +10,8 @@ include: "functions/synthetic.smk"
 
 rule generate_synthetic:
     """One synthetic network of networks, with its classes."""
+    input:
+        unpack(tracked()),
     output:
         **{
             name: dataset_file("{dataset}", name)

@@ -52,5 +52,4 @@ def data_files(wildcards):
             for name in (*PARTS[dataset], "tasks")
         ),
         *(f"{RESULTS}/{name}" for name in ACCOUNTS),
-        PROVENANCE,
     ]

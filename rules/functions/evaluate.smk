@@ -67,7 +67,7 @@ def summary_settings(target="all"):
 
 def early_files(wildcards):
     if not (runs := scored(wildcards.target)):
-        raise InputError(
+        refuse(
             f"`{wildcards.target}` has nothing to score: it needs `paper` among the config's "
             "`protocols`, and `degree` or one of the paper's approaches among its `approaches`."
         )
@@ -80,12 +80,7 @@ def early_files(wildcards):
 
 
 def early_summary(target):
-    """An early target's own table. It is remade if scores.tsv, which it also fills, is gone."""
-
-    def table(wildcards):
-        path = f"{RESULTS}/scores/{target}.tsv"
-        if not os.path.exists(SCORES):
-            Path(path).unlink(missing_ok=True)
-        return path
-
-    return table
+    """An early target's tables and figure. A run copies them up to results/<name>/."""
+    names = {"scores": "scores.tsv", "comparison": "tables/comparison.tsv"}
+    names |= {"png": "figures/aupr.png", "pdf": "figures/aupr.pdf"} if term_files() else {}
+    return {key: f"{RESULTS}/early/{target}/{name}" for key, name in names.items()}

@@ -1,7 +1,6 @@
 """A reduced example gives the same tables however it is run."""
 
 import contextlib
-import json
 import os
 import random
 import re
@@ -73,22 +72,6 @@ def test_a_run_killed_a_dozen_times_resumes_to_the_same_tables(undisturbed, tmp_
     assert all(kill_after_a_job(tmp_path, moments.uniform(0, 1)) for _ in range(12))
     run([*SNAKEMAKE, "--cores", "2", *reduced()], tmp_path)
     assert_same_tables(tmp_path, undisturbed)
-
-
-def test_results_from_before_a_failed_job_are_not_trusted(tmp_path):
-    study = {"name": "mine", "studies": ["own"], "approaches": ["degree"], "protocols": ["paper"]}
-    (tmp_path / "edges.txt").write_text("".join(f"n{i} n{i // 2}\n" for i in range(20)))
-    (tmp_path / "labels.txt").write_text("".join(f"n{i} {'ab'[i % 2]}\n" for i in range(20)))
-
-    def status(labels):
-        own = {"edges": "edges.txt", "labels": labels}
-        (tmp_path / "study.json").write_text(json.dumps(study | {"own": own}))
-        options = ["--cores", "1", "--configfile", "study.json", "--", "results/mine/scores.tsv"]
-        return subprocess.run([*SNAKEMAKE, *options], cwd=tmp_path, capture_output=True).returncode
-
-    (tmp_path / "bad.txt").write_text("stranger a\n")
-    assert [status(labels) for labels in ("labels.txt", "bad.txt", "bad.txt")] == [0, 1, 1]
-    assert (tmp_path / "results/mine/scores.tsv").exists()
 
 
 @pytest.mark.skipif(

@@ -1,11 +1,9 @@
-from pathlib import Path
-
 import pandas as pd
 
 from nonet.evaluation.scores import score_table
 from nonet.io.tables import write_table
 from nonet.jobs.logs import log_to
-from nonet.jobs.summary import holds, summarise
+from nonet.jobs.summary import summarise
 from nonet.jobs.training import read_trained
 from nonet.report.aupr_figure import aupr_figure
 from nonet.report.style import save_figure
@@ -17,13 +15,7 @@ tables = [
     for dataset, paths in files["scored"].items()
 ]
 scores, comparison = summarise(pd.concat(tables), terms=files["terms"], **snakemake.params.summary)
-folder = Path(study["folder"])
-if not holds(folder / "scores.tsv", scores):
-    # Without this file, the next whole run knows that the tables here are not yet its own.
-    (folder / "scores/paper.tsv").unlink(missing_ok=True)
-    write_table(scores, folder / "scores.tsv")
-    write_table(comparison, folder / "tables/comparison.tsv")
-    if files["terms"]:
-        figure = aupr_figure(comparison, simulated=study["simulated"])
-        save_figure(figure, folder / "figures/aupr.png")
 write_table(scores, snakemake.output.scores)
+write_table(comparison, snakemake.output.comparison)
+if files["terms"]:
+    save_figure(aupr_figure(comparison, simulated=study["simulated"]), snakemake.output.png)

@@ -37,5 +37,7 @@ def init(file: Path, study: str, name: str | None, list_keys: bool) -> None:
     shipped = WORKFLOW / f"config/{study}.yaml"
     keys = _OWN if study == "own" else yaml.safe_load(shipped.read_bytes())
     command = f"nonet run --configfile {shlex.quote(str(file))}"
-    write_text(f"# Run this study with: {command}\n{starter(keys | {'name': name or file.stem})}", file)
+    write_text(
+        f"# Run this study with: {command}\n{starter(keys | {'name': name or file.stem})}", file
+    )
     click.echo(f"Wrote {file}. Edit it, and then run:\n  {command}")

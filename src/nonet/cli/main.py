@@ -43,6 +43,8 @@ class _Commands(click.Group):
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="nonet")
-def main() -> None:
+@click.pass_context
+def main(context: click.Context) -> None:
     """Build networks of networks, predict protein function from them, and align networks."""
-    logging.basicConfig(format="nonet: %(message)s")
+    if context.invoked_subcommand != "run":  # Snakemake has handlers of its own.
+        logging.basicConfig(format="nonet: %(message)s")

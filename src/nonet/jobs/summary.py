@@ -1,17 +1,13 @@
 """The tables that gather a target's scores."""
 
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from nonet.evaluation.comparison import COLUMNS, compare_terms
-from nonet.evaluation.scores import SCORE_COLUMNS
 from nonet.graph.hierarchy import Hierarchy
 from nonet.graph.tasks import Tasks
-from nonet.io.tables import load_table
 
 
 def summarise(
@@ -32,12 +28,3 @@ def summarise(
         tables.append(compare_terms(rows, tasks, hierarchy, **rules).assign(dataset=dataset))
     asked = pd.DataFrame(runs, columns=["dataset", "protocol", "approach"])
     return scores.merge(asked), pd.concat(tables).infer_objects()
-
-
-def holds(path: Path, scores: pd.DataFrame) -> bool:
-    """Say whether the table at `path` has all of these rows already."""
-    if not path.is_file():
-        return False
-    stored = load_table(path, numbers=["split", "value"])
-    both = scores.merge(stored, on=SCORE_COLUMNS[:-1], how="left")
-    return np.allclose(both["value_x"], both["value_y"], rtol=0, atol=1e-9)
