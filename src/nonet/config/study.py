@@ -118,7 +118,7 @@ def _paths(value: Any, key: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, .
             yield from _paths(item, (*key, str(name)))
 
 
-def _refuse_repeats(node: yaml.Node, file: str | Path) -> None:
+def _refuse_repeats(node: yaml.Node | None, file: str | Path) -> None:
     """A YAML reader would silently keep the last."""
     if isinstance(node, yaml.MappingNode):
         lines: dict[str, int] = {}

@@ -62,12 +62,13 @@ def keep_digests_in(file: str) -> None:
     path = Path(file).absolute()
     stored = json.loads(path.read_bytes()) if path.exists() else {}
     _PARSED.update(stored)
-    atexit.register(lambda: stored.keys() == _PARSED.keys() or _store(path))
+    atexit.register(_store, path, len(stored))
 
 
-def _store(path: Path) -> None:
-    with suppress(OSError):
-        write_text(json.dumps(_PARSED), path)
+def _store(path: Path, stored: int) -> None:
+    if len(_PARSED) > stored:
+        with suppress(OSError):
+            write_text(json.dumps(_PARSED), path)
 
 
 @cache

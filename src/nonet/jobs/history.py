@@ -168,7 +168,7 @@ class History:
 
     def _place_stand_ins(self) -> set[str]:
         """Copy an early target's files to their usual places, unless fuller ones are there."""
-        placed = set()
+        placed: set[str] = set()
         for folder in (self.results / _STAND_INS).glob("*"):
             files = [file for file in sorted(self._wanted) if folder in Path(file).parents]
             places = [self.results / Path(file).relative_to(folder) for file in files]
