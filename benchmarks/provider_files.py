@@ -20,18 +20,21 @@ import pandas as pd
 from Bio import SeqIO
 from isal import igzip
 
+from nonet.proteins.best_hits import search_from_chains
 from nonet.proteins.interactions import interaction_network
 from nonet.providers.biogrid import check_archive, read_biogrid
 from nonet.providers.cache import Cache
 from nonet.providers.client import Client
 from nonet.providers.ledger import Ledger
 from nonet.providers.pdb import read_chains
-from nonet.providers.string_db import read_string
+from nonet.providers.publications import read_publications
+from nonet.providers.string_db import read_channels, read_string
 from nonet.providers.structures import StructureStore
 from nonet.providers.uniprot import read_uniprot
 
 RANDOM = np.random.default_rng(0)
 GENES = 20_000
+SOLVED, CONSTRUCTS, SHARDS = 8000, 60_000, 8
 CHANNELS = ["neighborhood", "fusion", "cooccurence", "coexpression", "experimental"]
 GENE_HEADINGS = [
     *("Entrez Gene", "BioGRID ID", "Systematic Name", "Official Symbol", "Synonyms"),
@@ -108,6 +111,22 @@ def string_links(folder):
     read_string(folder / "links.gz", folder / "info.txt", **settings)
 
 
+def string_channels(folder):
+    read_channels(folder / "links.gz", [f"9606.ENSP{g:011}" for g in range(GENES)], CHANNELS)
+
+
+def make_papers(folder, scale):
+    rows = RANDOM.integers([9590, 1, 1], [9620, 10**8, 4 * 10**7], size=(100_000, 3)).tolist()
+    copies = max(1, round(700 * scale))
+    text = "".join(f"{taxon}\t{gene}\t{paper}\n" for taxon, gene, paper in rows)
+    (folder / "papers.gz").write_bytes(pack("#tax_id\tGeneID\tPubMed_ID\n") + pack(text) * copies)
+    return f"{copies * 100_000:,} rows"
+
+
+def papers_of_organism(folder):
+    read_publications(folder / "papers.gz", taxon=9606)
+
+
 def make_swissprot(folder, scale):
     def record(number, taxon):
         start = number % 90_000
@@ -154,6 +173,35 @@ def chains_biopython_read_only(folder):
         sum(1 for _ in SeqIO.parse(file, "fasta"))
 
 
+def make_constructs(folder, scale):
+    """Proteins in families, and the distinct sequences of their PDB entries: fragments with a tag
+    or a mutation, and one partner in four that is no protein of the organism."""
+    letters = np.array(list("ACDEFGHIKLMNPQRSTVWY"))
+
+    def mutant(residues, share):
+        changed = RANDOM.random(len(residues)) < share
+        return np.where(changed, RANDOM.choice(letters, len(residues)), residues)
+
+    lengths = RANDOM.lognormal(6.2, 0.65, SOLVED // 4).astype(int) + 50
+    ancestors = [RANDOM.choice(letters, length) for length in lengths]
+    proteins = [mutant(ancestors[n], 0.3) for n in RANDOM.integers(len(ancestors), size=SOLVED)]
+    chains = []
+    for number in RANDOM.integers(SOLVED, size=int(CONSTRUCTS * scale)):
+        whole, length = proteins[number], int(RANDOM.lognormal(5.4, 0.6))
+        start = RANDOM.integers(max(1, len(whole) - length))
+        share = 1 if RANDOM.random() < 0.25 else 0.005
+        chains.append("GSH" + "".join(mutant(whole[start : start + length], share)))
+    pd.DataFrame({"sequence": ["".join(p) for p in proteins]}).to_parquet(folder / "proteins")
+    pd.DataFrame({"sequence": chains}).to_parquet(folder / "chains")
+    return f"{SOLVED:,} proteins, {len(chains):,} chain sequences, in {SHARDS} shards"
+
+
+def best_hits_one_shard(folder):
+    tables = (pd.read_parquet(folder / name) for name in ("proteins", "chains"))
+    search = {"aligner": "blastp", "e_value": 1e-5, "listed_only": True}
+    search_from_chains(*tables, shard=0, shards=SHARDS, **search)
+
+
 class StructureHandler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
@@ -178,16 +226,14 @@ class StructureHandler(BaseHTTPRequestHandler):
 
 def make_downloads(folder, scale):
     entries = [entry_name(number) for number in range(int(20_000 * scale))]
-    hits = {"node": range(len(entries)), "accession": "P00001", "entry": entries, "chain": "A"}
-    pd.DataFrame(hits).to_parquet(folder / "hits.parquet")
+    (folder / "entries").write_text(" ".join(entries))
     return f"{len(entries):,} structures of {len(StructureHandler.body) // 1000} kB, over loopback"
 
 
 def downloads_first(folder):
-    store = StructureStore(Cache(folder / "cache"), Client(attempts=1, connections=4), 0)
     template = f"http://127.0.0.1:{(folder / 'port').read_text()}/{{id}}.cif.gz"
-    hits = pd.read_parquet(folder / "hits.parquet")
-    store.files(hits, pd.DataFrame(), entries=template, models=None, ledger=Ledger(""))
+    store = StructureStore(Cache(folder / "cache"), Client(attempts=1, connections=4), 0, template)
+    store.each((folder / "entries").read_text().split(), store.entry, "entries", expected=True)
 
 
 def downloads_cached(folder):
@@ -196,7 +242,9 @@ def downloads_cached(folder):
 
 CASES = {
     "biogrid": (make_biogrid, biogrid_check, biogrid_to_network, biogrid_pandas_read_only),
-    "string": (make_string, string_links),
+    "string": (make_string, string_links, string_channels),
+    "papers": (make_papers, papers_of_organism),
+    "best_hits": (make_constructs, best_hits_one_shard),
     "swissprot": (make_swissprot, swissprot_entries),
     "chains": (make_chains, chains_of_entries, chains_biopython_read_only),
     "downloads": (make_downloads, downloads_first, downloads_cached),
@@ -204,9 +252,9 @@ CASES = {
 
 
 def measured(work, folder):
-    wall, cpu = time.perf_counter(), time.process_time()
+    wall, cpu = time.perf_counter(), sum(os.times()[:4])
     work(folder)
-    wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
+    wall, cpu = time.perf_counter() - wall, sum(os.times()[:4]) - cpu
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
     return f"  {work.__name__:28} {wall:6.1f} s {cpu:6.1f} CPU s {peak:5.2f} GB"
 

@@ -23,6 +23,7 @@ class Provider(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.files, self.headers, self.faults, self.requests = {}, {}, defaultdict(list), []
         self.ranges, self.page_rows, self.release, self.extra_results = True, 2, "2026_04", 0
+        self.lengths = True
 
     def serve(self, path, content):
         self.files[path] = content
@@ -96,10 +97,9 @@ class _Handler(BaseHTTPRequestHandler):
 
     def _send(self, status, body, headers=None, cut=False):
         self.send_response(status)
-        for name, value in (
-            {"Content-Length": len(body)} | (headers or {}) | self.server.headers
-        ).items():
+        length = {"Content-Length": len(body)} if self.server.lengths else {}
+        for name, value in (length | (headers or {}) | self.server.headers).items():
             self.send_header(name, value)
         self.end_headers()
         self.wfile.write(body[: len(body) // 2] if cut else body)
-        self.close_connection = cut
+        self.close_connection = cut or not length

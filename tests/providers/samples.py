@@ -13,7 +13,8 @@ BIOGRID_HEADING = "\t".join(
         for name in ("Entrez Gene", "BioGRID ID", "Systematic Name", "Official Symbol", "Synonyms")
         for side in "AB"
     ]
-    + ["Experimental System Type", "Organism ID Interactor A", "Organism ID Interactor B", "Tags"]
+    + ["Experimental System Type", "Organism ID Interactor A", "Organism ID Interactor B"]
+    + ["Author", "Publication Source", "Tags"]
 )
 
 
@@ -26,11 +27,13 @@ def gene(key, symbol, *, entrez="-", systematic="-", synonyms="-", taxon=9606):
 
 
 def biogrid(*rows):
-    """Each row is two genes, and its type if that is not physical."""
+    """Each row is two genes, and then perhaps its type, its author and its publication."""
 
-    def line(a, b, kind="physical"):
+    def line(a, b, kind="physical", author="-", publication="-"):
         paired = [cell for pair in zip(a[:5], b[:5], strict=True) for cell in pair]
-        return "\t".join(map(str, [1, *paired, kind, a[5], b[5], 'a 5" quote']))
+        return "\t".join(
+            map(str, [1, *paired, kind, a[5], b[5], author, publication, 'a 5" quote'])
+        )
 
     return text(BIOGRID_HEADING, *(line(*row) for row in rows))
 
@@ -72,10 +75,25 @@ def gaf_row(
     aspect="P",
     taxon="taxon:9606",
     day="20260101",
+    symbol="X",
+    reference="PMID:1",
 ):
     """`key` is an accession, or a database and its id."""
     database, name = ("UniProtKB", key) if isinstance(key, str) else key
-    cells = [database, name, "X", relation, term, "PMID:1", evidence, "", aspect, "", "", "protein"]
+    cells = [
+        database,
+        name,
+        symbol,
+        relation,
+        term,
+        reference,
+        evidence,
+        "",
+        aspect,
+        "",
+        "",
+        "protein",
+    ]
     return "\t".join([*cells, taxon, day, "GO_Central", "", ""])
 
 
@@ -92,6 +110,7 @@ def _term(key, *tags, namespace="biological_process"):
 ROOT, TRANSPORT, EXPORT, GATING, REGULATION, OBSOLETE, MERGED, BINDING = (
     f"GO:000000{number}" for number in range(1, 9)
 )
+REPLACED, REPLACED_TWICE, SPLIT = (f"GO:00000{number}" for number in range(11, 14))
 ONTOLOGY = text(
     "format-version: 1.2",
     "data-version: releases/2026-07-26",
@@ -101,6 +120,9 @@ ONTOLOGY = text(
     _term(GATING, f"is_a: {ROOT}", f"relationship: part_of {EXPORT} ! export"),
     _term(REGULATION, f"is_a: {ROOT}", f"relationship: regulates {TRANSPORT} ! transport"),
     _term(OBSOLETE, "is_obsolete: true"),
+    _term(REPLACED, "is_obsolete: true", f"replaced_by: {MERGED}"),
+    _term(REPLACED_TWICE, "is_obsolete: true", f"replaced_by: {REPLACED}"),
+    _term(SPLIT, "is_obsolete: true", f"consider: {GATING}", f"consider: {REGULATION}"),
     _term(BINDING, namespace="molecular_function"),
     "\n[Typedef]\nid: part_of\nname: part of\nnamespace: biological_process",
 )
@@ -114,12 +136,22 @@ def seqres(**chains):
 def resolutions(*rows):
     preamble = [
         "PROTEIN DATA BANK LIST; OF IDCODES",
-        "",
+        "Mon Feb 20 00:00:00 EST 2023",
         "IDCODE       RESOLUTION",
         "------  -    ---",
     ]
     return text(*preamble, *(f"{entry}\t;\t{value}" for entry, value in rows))
 
 
-def structure(entry):
-    return text(f"data_{entry}", "loop_", "_atom_site.group_PDB", "_atom_site.id", "ATOM 1")
+def structure(entry, confidence=90, **chains):
+    """An mmCIF file whose `chains` each have that many alanines, in a line."""
+    columns = (
+        "group_PDB id type_symbol label_atom_id label_alt_id label_comp_id label_asym_id "
+        "label_seq_id Cartn_x Cartn_y Cartn_z occupancy B_iso_or_equiv auth_seq_id auth_asym_id"
+    )
+    atoms = (
+        f"ATOM {n} C CA . ALA {chain} {n} {3.8 * n:.1f} 0 0 1 {confidence} {n} {chain}"
+        for chain, residues in (chains or {"A": 3}).items()
+        for n in range(1, residues + 1)
+    )
+    return text(f"data_{entry}", "loop_", *(f"_atom_site.{c}" for c in columns.split()), *atoms)

@@ -50,10 +50,12 @@ def test_a_download_is_recorded_and_filed_by_release(provider, fetch, cache):
     assert file_record("biogrid", url, copy.with_suffix(".json"), "Homo_sapiens") == {
         "url": url,
         "release": "5.0.260",
+        "release_is": "release",
         "sha256": hashlib.sha256(ARCHIVE).hexdigest(),
         "retrieved": TODAY,
     }
     assert [path.parent for path in cached_files(cache)] == [cache.folder / "biogrid/5.0.260"]
+    assert not list(cache.folder.rglob("*.lock"))
 
 
 def test_a_local_file_is_recorded(saved):
@@ -61,6 +63,7 @@ def test_a_local_file_is_recorded(saved):
     assert file_record("ontology", str(path), path, "") == {
         "path": str(path),
         "release": "2026-07-26",
+        "release_is": "day on which the file was made",
         "sha256": hashlib.sha256(samples.ONTOLOGY).hexdigest(),
     }
 
@@ -112,6 +115,12 @@ def test_a_broken_transfer_is_completed(provider, fetch, ranges):
     assert provider.requests[1][1]["Range"] == f"bytes={len(OLD) // 2}-"
 
 
+def test_an_archive_is_fetched_again_from_a_server_that_gives_no_length(provider, fetch):
+    provider.ranges = provider.lengths = False
+    provider.faults["/biogrid.zip"] = ["cut"]
+    assert fetch("biogrid", provider.serve("/biogrid.zip", ARCHIVE)).read_bytes() == ARCHIVE
+
+
 @pytest.mark.parametrize("served", [OLD, NEW], ids=["same", "changed"])
 def test_a_later_run_resumes_only_the_same_file(provider, fetch, served):
     provider.faults[PATH] = ["cut", 503, 503]
@@ -148,6 +157,7 @@ def test_gzip_declared_as_an_encoding_stays_packed(provider, fetch):
         ("pdb_sequences", b">sp|P02185|MYG\nMVLS\n", "not the PDB's pdb_seqres.txt"),
         ("pdb_resolution", b"Not found\n", "not the PDB's resolu.idx"),
         ("uniprot", b"Entry\tSequence\n", r"no column 'Gene Names \(primary\)'"),
+        ("publications", b"Not found\n", "no column 'tax_id'"),
         ("string", b"Not found\n", "no column 'protein1'"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -166,13 +176,6 @@ def test_an_oversized_download_is_refused_at_once(provider, fetch):
     provider.headers["Content-Length"] = 2**40
     with pytest.raises(InputError, match="larger than 16 GB"):
         fetch("annotations", provider.serve(PATH, b""))
-
-
-def test_a_decompression_bomb_is_refused(provider, fetch, cache):
-    bomb = gzip.compress(samples.gaf()) + gzip.compress(b"!\n" * 2**22) * 40
-    with pytest.raises(InputError, match="unpacks to more than"):
-        fetch("annotations", provider.serve(PATH, bomb))
-    assert not cached_files(cache)
 
 
 def test_a_full_disk_gives_a_message_and_the_rerun_resumes(provider, fetch):

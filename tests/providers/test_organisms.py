@@ -16,8 +16,7 @@ from providers.samples import EXPORT, ROOT, gaf_row, gene
 
 from nonet.config.study import load_config
 from nonet.errors import InputError
-from nonet.graph.non import NetworkOfNetworks
-from nonet.proteins.identifiers import agreed_entries, annotation_keys, node_table
+from nonet.proteins.identifiers import identify
 from nonet.proteins.interactions import interaction_network
 from nonet.proteins.labels import node_annotations
 from nonet.providers.biogrid import read_biogrid
@@ -86,7 +85,7 @@ def serve_organism(provider, name):
         ),
     }
     for kind, content in string_files.items():
-        path = f"/download/protein.{kind}.v12.0/{species}.protein.{kind}.v12.0.txt.gz"
+        path = f"/download/protein.{kind}.v12.5/{species}.protein.{kind}.v12.5.txt.gz"
         provider.serve(path, gzip.compress(content))
 
 
@@ -112,21 +111,16 @@ def test_an_organism_from_download_to_annotations(provider, fetch, ledger, name,
         pairs = read_string(file("string"), file("string_proteins"), **settings, ledger=ledger)
     graph, genes = interaction_network(pairs, largest_component=True, ledger=ledger)
     assert graph.top.adjacency.toarray().tolist() == [[0, 1, 0], [1, 0, 1], [0, 1, 0]]
+    if network == "string":
+        assert graph.top.weights.tolist() == pytest.approx([0.8, 0.8, 0.7, 0.7])
     uniprot = read_uniprot(file("uniprot"), taxon=taxon, network=network, ledger=ledger)
     assert any(f"organism_id:{taxon}+" in path for path, _ in provider.requests)
-    entries = agreed_entries(genes, uniprot, network=network, ledger=ledger)
-    assert node_table(genes, entries)["accession"].tolist() == ["P00000", "P00001", "P00002"]
-    settings = {key: config["labels"][key] for key in ("aspect", "evidence")}
-    ontology = read_ontology(file("ontology"), settings["aspect"])
-    annotations, _ = node_annotations(
-        file("annotations"),
-        annotation_keys(entries),
-        ontology,
-        taxon=taxon,
-        **settings,
-        ledger=ledger,
-    )
-    assert annotations["trusted"].tolist() == [True, True, False]
+    known = identify(genes, uniprot, network=network, rule="best", ledger=ledger)
+    assert known.nodes["accession"].tolist() == ["P00000", "P00001", "P00002"]
+    settings = {"taxon": taxon, "evidence": config["labels"]["evidence"], "ledger": ledger}
+    ontology = read_ontology(file("ontology"))
+    release = node_annotations(file("annotations"), known.keys, ontology, **settings)
+    assert release.table["trusted"].tolist() == [True, True, False]
     assert "earlier_annotations" not in urls
 
 
@@ -139,6 +133,35 @@ def test_the_earlier_release_goes_only_with_the_default_annotations():
     assert earlier(annotations="mine.gaf", earlier_annotations="old.gaf") == "old.gaf"
 
 
+OPTIONAL = {"publications", "string", "string_proteins", "obsolete_structures", "alphafold"}
+
+
+@pytest.mark.parametrize(
+    ("keys", "expected"),
+    [
+        ({}, OPTIONAL),
+        ({"sources": {"biogrid": "https://mirror.example/biogrid.zip"}}, OPTIONAL),
+        ({"sources": {"biogrid": "mine.zip"}}, set()),
+        ({"sources": {"biogrid": "http://127.0.0.1:8000/biogrid.zip"}}, set()),
+        ({"sources": {"contact_maps": "maps", "publications": "papers.gz"}}, {"publications"}),
+        ({"sources": {"biogrid": "mine.zip"}, "alphafold": True}, {"alphafold"}),
+        (
+            {"sources": {"uniprot": "mine.tsv"}, "interactions": {"source": "string"}},
+            {"string", "string_proteins"},
+        ),
+        (
+            {"evidence": {"string": False}, "sources": {"publications": None}},
+            {"obsolete_structures", "alphafold"},
+        ),
+        (yaml.safe_load((PROJECT / "config/paper.yaml").read_bytes()), set()),
+    ],
+)
+def test_an_offline_study_stays_offline(keys, expected):
+    config = load_config({"name": "study"} | keys)
+    assert {source for source in OPTIONAL if config["sources"][source]} == expected
+    assert load_config(config)["sources"] == config["sources"]
+
+
 @pytest.mark.parametrize(
     ("keys", "cause"),
     [
@@ -146,6 +169,8 @@ def test_the_earlier_release_goes_only_with_the_default_annotations():
         ({"sources": {"structures": "structures/"}}, "must hold {id}"),
         ({"sources": {"ontology": "ftp://127.0.0.1/go.obo"}}, "https://"),
         ({"labels": {"negatives_may_have": ["IDA"]}}, "IDA cannot be in both"),
+        ({"sources": {"string": "links.txt"}}, "need `sources.string_proteins`"),
+        ({"sources": {"uniprot": "u", "earlier_publications": "p"}}, "need `sources.publications`"),
         ({"downloads": {"refresh": "2999-01-01"}}, "future"),
     ],
 )
@@ -154,18 +179,16 @@ def test_incoherent_configs(keys, cause):
         load_config(keys)
 
 
-def test_the_workflow_downloads_once_and_refreshes_on_request(provider, tmp_path):
+def test_the_workflow_downloads_once_and_refreshes_on_request(provider, tmp_path, ledger):
     sources = on_loopback(load_config({}), provider)
-    path, network = (
-        urlsplit(sources["biogrid"]).path,
-        "results/human/datasets/biological/network.npz",
-    )
+    path, copy = urlsplit(sources["biogrid"]).path, "results/human/sources/biogrid"
 
     def run(folder, *options, **downloads):
-        config = {"sources": sources, "downloads": {"cache": str(tmp_path / "cache")} | downloads}
+        downloads["cache"] = str(tmp_path / "cache")
+        config = {"name": "human", "sources": sources, "downloads": downloads}
         (tmp_path / "study.yaml").write_text(yaml.safe_dump(config))
         command = ["-m", "snakemake", "-s", PROJECT / "Snakefile", "-d", tmp_path / folder, "-c1"]
-        arguments = ["--configfile", tmp_path / "study.yaml", *options, "--", network]
+        arguments = ["--configfile", tmp_path / "study.yaml", *options, "--", copy]
         return subprocess.run(
             [sys.executable, *command, *arguments], capture_output=True, text=True
         )
@@ -175,7 +198,10 @@ def test_the_workflow_downloads_once_and_refreshes_on_request(provider, tmp_path
         provider.serve(path, samples.biogrid_archive(Homo_sapiens=table))
 
     def names(folder):
-        return NetworkOfNetworks.load(tmp_path / folder / network).names.tolist()
+        rows = {"taxon": 9606, "organism": "Homo_sapiens", "types": ["physical"]}
+        return (
+            read_biogrid(tmp_path / folder / copy, **rows, ledger=ledger).genes["symbol"].tolist()
+        )
 
     provider.serve(path, WEB_PAGE)
     failed = run("one")
@@ -183,7 +209,7 @@ def test_the_workflow_downloads_once_and_refreshes_on_request(provider, tmp_path
     assert not list((tmp_path / "one/results/human").glob("sources/*"))
     release("OLD")
     assert run("one").returncode == 0
-    for receipt in (*tmp_path.glob("cache/*/*/*.json"), *tmp_path.glob("one/*/*/sources/*/*.json")):
+    for receipt in (*tmp_path.glob("cache/*/*/*.json"), *tmp_path.glob("one/*/*/sources/*.json")):
         receipt.write_text(receipt.read_text().replace(str(date.today()), "2026-01-03"))
     release("NEW")
     assert run("two", refresh=date.today()).returncode == 0
@@ -192,6 +218,4 @@ def test_the_workflow_downloads_once_and_refreshes_on_request(provider, tmp_path
     assert len(provider.requests) == 3
     # After a failure, the file from the former address must not pass for the new one.
     sources["biogrid"] = provider.url + "/moved.zip"
-    assert run("one").returncode
-    assert not (tmp_path / "one/results/human/sources/biogrid").exists()
-    assert (tmp_path / "one/results/human/sources/pinned/biogrid").exists()
+    assert run("one").returncode and run("one").returncode

@@ -5,7 +5,6 @@ import math
 import numpy as np
 import obonet
 import pytest
-from Bio import SwissProt
 from hypothesis import given
 from hypothesis import strategies as st
 from providers import samples
@@ -40,6 +39,7 @@ DR   BioGRID-ORCS; 7157; 1 hit in 2 CRISPR screens.
 DR   STRING; 9606.ENSP00000269305; -.
 DR   Ensembl; ENST00000269305.9; ENSP00000269305; ENSG00000141510. [P00001-1]
 DR   GeneID; 7157; -.
+DR   Pfam; PF00870; P53; 1.
 SQ   SEQUENCE   12 AA;  1000 MW;  0000000000000000 CRC64;
      MEEPQSDPSV EP
 //
@@ -70,7 +70,7 @@ def human_entries(path, ledger):
 
 
 def human_rows(path, ledger):
-    return go.read_annotations(path, taxon=9606, aspect="biological_process", ledger=ledger)
+    return go.read_annotations(path, taxon=9606, ledger=ledger)
 
 
 @given(
@@ -112,17 +112,24 @@ def test_biogrid_keeps_physical_rows_within_the_organism(saved, ledger, content)
         ["B", "NA"],
         ["C", "C"],
     ]
-    assert read.genes.iloc[0].tolist() == ["1", "NA", ["007", "1E10", "NA"], ["11", "BioGRID:1"]]
+    assert read.genes.iloc[0].tolist() == [
+        "1",
+        "NA",
+        ["007", "1E10", "NA"],
+        [],
+        ["11"],
+        ["BioGRID:1"],
+    ]
     assert ledger.dropped == {
         ("interaction of another type", ""): 1,
         ("interaction with another organism", ""): 2,
     }
 
 
-def test_an_unknown_type_of_interaction_is_reported(saved, ledger, caplog):
-    read = human_pairs(saved(samples.biogrid((A, B, "Physical "), (A, C, "physcal"))), ledger)
-    assert len(read.pairs) == 1
-    assert "unknown type 'physcal'" in caplog.text
+def test_an_unknown_type_of_interaction_is_refused(saved, ledger):
+    assert len(human_pairs(saved(samples.biogrid((A, B, "Physical "))), ledger).pairs) == 1
+    with pytest.raises(InputError, match="holds 'physcal'"):
+        human_pairs(saved(samples.biogrid((A, B), (A, C, "physcal"))), ledger)
 
 
 def test_biogrid_in_many_blocks_and_with_rival_symbols(saved, ledger, monkeypatch):
@@ -131,7 +138,7 @@ def test_biogrid_in_many_blocks_and_with_rival_symbols(saved, ledger, monkeypatc
     read = human_pairs(saved(table), ledger)
     assert (len(read.pairs), read.genes["symbol"][0]) == (31, "NA")
     assert "AOLD" in read.genes["synonyms"][0]
-    with pytest.raises(InputError, match="line 32: 14 columns where the heading has 15"):
+    with pytest.raises(InputError, match="line 32: 16 columns where the heading has 17"):
         human_pairs(saved(table[:-13]), ledger)
 
 
@@ -199,16 +206,12 @@ def test_string_uses_only_the_chosen_channels(saved, ledger):
 @pytest.mark.parametrize(
     "content", [FLAT_FILE, gzip.compress(FLAT_FILE), TAR], ids=["dat", "gz", "tar"]
 )
-def test_the_flat_file_agrees_with_biopython(saved, ledger, content):
-    records = [
-        r for r in SwissProt.parse(io.StringIO(FLAT_FILE.decode())) if r.taxonomy_id == ["9606"]
+def test_the_flat_file_gives_the_entries_of_the_organism(saved, ledger, content):
+    entries = human_entries(saved(content), ledger)
+    assert entries[["accession", "secondary", "sequence"]].to_numpy().tolist() == [
+        ["P00001", ["Q00001", "Q00002"], "MEEPQSDPSVEP"],
+        ["P00003", [], "MKV"],
     ]
-    entries = human_entries(saved(content), ledger).to_dict("records")
-    for entry, record in zip(entries, records, strict=True):
-        assert [entry["accession"], *entry["secondary"]] == record.accessions
-        assert entry["sequence"] == record.sequence
-        for ours, theirs in {"pdb": "PDB", "biogrid": "BioGrid", "geneid": "GeneID"}.items():
-            assert entry[ours] == [link[1] for link in record.cross_references if link[0] == theirs]
 
 
 def test_table_and_flat_file_give_the_same_entry(saved, ledger):
@@ -224,6 +227,7 @@ def test_table_and_flat_file_give_the_same_entry(saved, ledger):
             "xref_geneid": "7157;",
             "xref_ensembl_full": '"ENST00000269305.9; ENSP00000269305; ENSG00000141510.";',
             "xref_pdb": "1ABC;2XYZ;",
+            "xref_pfam": "PF00870;",
             "sequence": "MEEPQSDPSVEP",
         },
         {"accession": "P00001-2"},
@@ -265,6 +269,7 @@ def test_chains_are_proteins_under_either_kind_of_id(saved, ledger):
     content = (
         samples.seqres(_1abc_A="MKV", _1abc_a="MK", _9zzz_A="M", _pdb_00002xyz_AA="MV")
         + b">1abc_D mol:na length:3  DNA\n0C9\n"
+        + b">1abc_E mol:protein length:  EMPTY\n\n"
         + b">pdb_1000axyz_1 mol:protein length:4  WRAPPED\nMK\nVL\n"
     )
     chains = pdb.read_chains(saved(content), ["1abc", "2xyz", "pdb_1000axyz"], ledger=ledger)
@@ -305,13 +310,11 @@ def test_entry_templates():
     assert pdb.entry_id("../1abc") == ""
 
 
-@pytest.mark.parametrize("aspect", ["biological_process", "molecular_function"])
-def test_the_ontology_agrees_with_obonet(saved, aspect):
+def test_the_ontology_agrees_with_obonet(saved):
     graph = obonet.read_obo(io.StringIO(samples.ONTOLOGY.decode()))
-    titles = {
-        term: tags["name"] for term, tags in graph.nodes.items() if tags["namespace"] == aspect
-    }
-    hierarchy = go.read_ontology(saved(samples.ONTOLOGY), aspect).hierarchy
+    titles = dict(graph.nodes(data="name"))
+    hierarchy = go.read_ontology(saved(samples.ONTOLOGY)).hierarchy
+    assert "".join(hierarchy.aspects) == "PPPPPF"
     assert dict(zip(hierarchy.terms, hierarchy.titles, strict=True)) == titles
     assert set(zip(*hierarchy.terms[np.array(hierarchy.parents.nonzero())], strict=True)) == {
         (a, b) for a, b, kind in graph.edges if a in titles and kind in ("is_a", "part_of")
@@ -321,7 +324,7 @@ def test_the_ontology_agrees_with_obonet(saved, aspect):
 def test_an_ontology_that_lacks_a_parent_is_refused(saved):
     content = samples.ONTOLOGY.replace(f"id: {samples.ROOT}".encode(), b"id: GO:9")
     with pytest.raises(InputError, match=f"cut short.*{samples.ROOT}"):
-        go.read_ontology(saved(content), "biological_process")
+        go.read_ontology(saved(content))
 
 
 def test_gaf_rows_of_either_version(saved, ledger):
@@ -339,6 +342,7 @@ def test_gaf_rows_of_either_version(saved, ledger):
         ["UniProtKB:P00002", True],
         ["MGI:7", True],
         ["SGD:S01", False],
+        ["UniProtKB:P00004", False],
     ]
     with pytest.raises(InputError, match="line 9: 13 columns"):
         human_rows(saved(content[:-25]), ledger)

@@ -1,10 +1,9 @@
 """BioGRID's TAB 3 files, loose or in their archive."""
 
-import logging
 import re
 import zipfile
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
@@ -32,37 +31,36 @@ _GENE = {
     "entrez": "Entrez Gene",
     "systematic": "Systematic Name",
 }
-_COLUMNS = {"type": "Experimental System Type"} | {
+_COLUMNS = {
+    "type": "Experimental System Type",
+    "author": "Author",
+    "publication": "Publication Source",
+} | {
     f"{ours}_{side}": f"{heading} Interactor {side}"
     for ours, heading in (_GENE | {"taxon": "Organism ID"}).items()
     for side in "AB"
 }
 _REQUIRED = ("type", "id_A", "id_B", "symbol_A", "symbol_B", "taxon_A", "taxon_B")
+_TYPES = ("physical", "genetic")
 
 
 def read_biogrid(
     path: PathLike, *, taxon: int, organism: str, types: Collection[str], ledger: Ledger
 ) -> Pairs:
     """Return the interactions of the given `types` that have both ends in `taxon`."""
-    rows, ends, descriptions, kinds = 0, [], [], set()
-    with _open(path, organism) as (stream, name):
-        for table in table_batches(stream, name, _COLUMNS, optional=_COLUMNS.keys() - _REQUIRED):
-            rows += len(table)
-            kind = pc.ascii_lower(pc.ascii_trim_whitespace(table["type"]))
-            kinds.update(pc.unique(kind).to_pylist())
-            typed = pc.is_in(kind, pa.array(types)).to_numpy()
-            own = pc.and_(*(pc.equal(table[f"taxon_{side}"], str(taxon)) for side in "AB"))
-            kept = table.filter(typed & own.to_numpy())
-            ledger.tally("interaction of another type", len(table) - typed.sum())
-            ledger.tally("interaction with another organism", typed.sum() - len(kept))
-            ends.append(kept.select(["id_A", "id_B"]))
-            descriptions.append(_descriptions(kept))
-    if unknown := sorted(kinds - {"physical", "genetic"}):
-        logging.warning("%s: rows of the unknown type %r are left out.", name, unknown[0][:40])
+    rows, ends, descriptions = 0, [], []
+    for table in _batches(path, organism):
+        rows += len(table)
+        typed = table.filter(pc.is_in(table["type"], pa.array(types)))
+        kept = _within(typed, taxon)
+        ledger.tally("interaction of another type", len(table) - len(typed))
+        ledger.tally("interaction with another organism", len(typed) - len(kept))
+        ends.append(kept.select(["id_A", "id_B"]))
+        descriptions.append(_descriptions(kept))
     ids = pa.concat_tables(ends)
     if not len(ids):
         raise InputError(
-            f"{name}: none of its {rows:,} rows is a {' or '.join(types)} interaction within taxon "
+            f"{path}: none of its {rows:,} rows is a {' or '.join(types)} interaction within taxon "
             f"{taxon}. Check `organism.taxon`; BioGRID files microbes under their strain."
         )
     ledger.remain("BioGRID", "rows", rows)
@@ -70,6 +68,46 @@ def read_biogrid(
     genes = _genes(pa.concat_tables(descriptions))
     known = pa.array(genes["id"], pa.string())
     return Pairs(genes, np.column_stack([pc.index_in(side, known) for side in ids.columns]))
+
+
+def read_reports(path: PathLike, ids: Sequence[str], *, taxon: int, organism: str) -> pd.DataFrame:
+    """Return the rows that join two of the genes `ids`: positions `a` and `b`, `type`, and the
+    `year` and PubMed id (`paper`) of their publication, which are 0 where the file has none.
+    """
+
+    def number(cells: pa.ChunkedArray, pattern: str) -> pa.ChunkedArray:
+        found = pc.struct_field(pc.extract_regex(cells, pattern), "number")
+        return found.cast(pa.int32()).fill_null(0)
+
+    known, parts = pa.array(ids, pa.string()), []
+    for table in _batches(path, organism):
+        rows = _within(table, taxon)
+        columns = {
+            "a": pc.index_in(rows["id_A"], known),
+            "b": pc.index_in(rows["id_B"], known),
+            "type": rows["type"],
+            "year": number(rows["author"], r"\((?P<number>\d{4})\)\W*$"),
+            "paper": number(rows["publication"], r"(?i)^pubmed:(?P<number>\d{1,9})$"),
+        }
+        parts.append(pa.table(columns).drop_null())
+    reports: pd.DataFrame = pa.concat_tables(parts).to_pandas()
+    return reports
+
+
+def _batches(path: PathLike, organism: str) -> Iterator[pa.Table]:
+    with _open(path, organism) as (stream, name):
+        for table in table_batches(stream, name, _COLUMNS, optional=_COLUMNS.keys() - _REQUIRED):
+            kind = pc.ascii_lower(pc.ascii_trim_whitespace(table["type"]))
+            if unknown := sorted(set(pc.unique(kind).to_pylist()) - {*_TYPES}):
+                raise InputError(
+                    f"{name}: its column '{_COLUMNS['type']}' holds {unknown[0][:40]!r}, where "
+                    f"BioGRID writes {' or '.join(_TYPES)}. The file has been edited."
+                )
+            yield table.drop_columns("type").append_column("type", kind)
+
+
+def _within(rows: pa.Table, taxon: int) -> pa.Table:
+    return rows.filter(pc.and_(*(pc.equal(rows[f"taxon_{side}"], str(taxon)) for side in "AB")))
 
 
 def biogrid_release(path: PathLike, organism: str) -> str:
@@ -112,7 +150,7 @@ def _archive(path: PathLike) -> Iterator[zipfile.ZipFile]:
 
 def _open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo, path: PathLike) -> IO[bytes]:
     name = f"{path} ({member.filename})"
-    return checked(archive.open(member), name, packed=member.compress_size, limit=_LIMIT)
+    return checked(archive.open(member), name, limit=_LIMIT)
 
 
 def _member(archive: zipfile.ZipFile, organism: str, path: PathLike) -> zipfile.ZipInfo:
@@ -143,23 +181,18 @@ def _genes(descriptions: pa.Table) -> pd.DataFrame:
     """One row a gene. Where rows disagree on its symbol, the commonest wins."""
     merged = descriptions.group_by(list(_GENE), use_threads=False).aggregate([("count_all", "sum")])
     symbols: dict[str, Counter[str]] = defaultdict(Counter)
-    synonyms: dict[str, set[str]] = defaultdict(set)
-    identifiers: dict[str, set[str]] = defaultdict(set)
+    lists: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
     for row in merged.to_pylist():
         gene = row["id"]
         symbols[gene].update(dict.fromkeys(_cells(row["symbol"]), row["count_all_sum"]))
-        synonyms[gene].update(_cells(row["symbol"], row["synonyms"], row["accessions"]))
-        identifiers[gene].update(_cells(row["entrez"], row["systematic"]), [f"BioGRID:{gene}"])
+        lists["synonyms"][gene].update(_cells(row["symbol"], row["synonyms"]))
+        lists["accessions"][gene].update(_cells(row["accessions"]))
+        lists["entrez"][gene].update(_cells(row["entrez"]))
+        lists["identifiers"][gene].update(_cells(row["systematic"]), [f"BioGRID:{gene}"])
     ids = sorted(symbols)
     commonest = [max(sorted(symbols[g]), key=symbols[g].__getitem__, default=g) for g in ids]
-    return pd.DataFrame(
-        {
-            "id": ids,
-            "symbol": commonest,
-            "synonyms": [sorted(synonyms[gene]) for gene in ids],
-            "identifiers": [sorted(identifiers[gene]) for gene in ids],
-        }
-    )
+    columns = {name: [sorted(cells[gene]) for gene in ids] for name, cells in lists.items()}
+    return pd.DataFrame({"id": ids, "symbol": commonest} | columns)
 
 
 def _cells(*cells: str | None) -> list[str]:

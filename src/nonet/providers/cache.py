@@ -1,12 +1,12 @@
 """The download cache, which any number of studies can use at once.
 
 A file lies at `<source>/<release>/<checksum>-<name>` and never changes. `<source>/index/` says
-which file each URL last gave, and holds the locks and the unfinished downloads.
+which file each URL last gave, and holds the unfinished downloads and their locks.
 """
 
+import gzip
 import hashlib
 import json
-import logging
 import re
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
@@ -18,6 +18,7 @@ from filelock import FileLock
 
 from nonet.errors import InputError
 from nonet.io.atomic import PathLike, write_text
+from nonet.io.streams import read_bytes
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,10 @@ def checksum(path: PathLike) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
+def changed_on(path: PathLike) -> str:
+    return date.fromtimestamp(Path(path).stat().st_mtime).isoformat()
+
+
 @dataclass(frozen=True)
 class Cache:
     folder: Path
@@ -65,32 +70,32 @@ class Cache:
         transfer: Callable[[Path], str],
         check: Callable[[Path, str], str],
         refresh: str | None = None,
+        pack: bool = False,
     ) -> Receipt:
         """Return the receipt of an intact copy of `url`, retrieved on or after the day `refresh`.
 
         If there is none, `transfer(path)` must complete the file. `check(path, what transfer
         returned)` must then return its release, or raise InputError to keep it out of the cache.
+        With `pack`, a file that does not come as gzip is stored so.
         """
         key = self.folder / source / "index" / hashlib.sha256(url.encode()).hexdigest()[:24]
+        lock, index, partial = map(key.with_suffix, (".lock", ".json", ".partial"))
         try:
+            if known := self._intact(index, url, refresh):
+                return known
             key.parent.mkdir(parents=True, exist_ok=True)
-            with FileLock(key.with_suffix(".lock")):
-                known = Receipt.load(key.with_suffix(".json"))
-                if known and known.answers(url, refresh):
-                    if known.is_of(self.folder / known.file):
-                        return known
-                    logging.warning(
-                        "%s is damaged or gone; fetching it again.", self.folder / known.file
-                    )
-                partial = key.with_suffix(".partial")
-                hint = transfer(partial)
-                try:
-                    release = check(partial, hint)
-                except InputError as error:
-                    partial.unlink()
-                    raise InputError(str(error).replace(str(partial), url)) from None
-                receipt = self._admit(partial, source, url, release)
-                receipt.save(key.with_suffix(".json"))
+            with FileLock(lock):
+                if not (receipt := self._intact(index, url, refresh)):
+                    hint = transfer(partial)
+                    try:
+                        release = check(partial, hint)
+                    except InputError as error:
+                        partial.unlink()
+                        raise type(error)(str(error).replace(str(partial), url)) from None
+                    receipt = self._admit(partial, source, url, release, pack)
+                    receipt.save(index)
+                # Whoever still waits for this lock will find the receipt, and write nothing.
+                lock.unlink(missing_ok=True)
                 return receipt
         except OSError as error:
             raise InputError(
@@ -98,10 +103,18 @@ class Cache:
                 "`downloads.cache` to another folder, and run again."
             ) from None
 
-    def _admit(self, partial: Path, source: str, url: str, release: str) -> Receipt:
+    def _intact(self, index: Path, url: str, refresh: str | None) -> Receipt | None:
+        known = Receipt.load(index)
+        usable = known and known.answers(url, refresh) and known.is_of(self.folder / known.file)
+        return known if usable else None
+
+    def _admit(self, partial: Path, source: str, url: str, release: str, pack: bool) -> Receipt:
+        name = _plain(Path(urlsplit(url).path).name)
+        if pack and not name.endswith(".gz"):
+            partial.write_bytes(gzip.compress(read_bytes(partial), 6, mtime=0))
+            name += ".gz"
         sha256 = checksum(partial)
-        name = f"{sha256[:12]}-{_plain(Path(urlsplit(url).path).name)}"
-        file = Path(source, _plain(release) or "undated", name)
+        file = Path(source, _plain(release) or "undated", f"{sha256[:12]}-{name}")
         (self.folder / file).parent.mkdir(exist_ok=True)
         partial.replace(self.folder / file)
         return Receipt(url, release, sha256, date.today().isoformat(), file.as_posix())

@@ -2,6 +2,7 @@
 
 import json
 import logging
+import zipfile
 from collections.abc import Callable
 from importlib.metadata import version
 from pathlib import Path
@@ -122,6 +123,7 @@ class Client:
             elif not reply.get("Content-Range", "").startswith(f"bytes {have}-"):
                 note.unlink(missing_ok=True)
                 raise Unavailable(f"{response.status_code} {response.reason}")
+            sized = response.raw.length_remaining is not None or response.raw.chunked
             total = have + (response.raw.length_remaining or 0)
             _check_size(total, url)
             bar = progress_bar(url, total or None, "B", shown=progress, initial=have)
@@ -131,6 +133,9 @@ class Client:
                     _check_size(file.tell() + len(chunk), url)
                     bar.update(file.write(chunk))
         note.unlink(missing_ok=True)
+        # BioGRID sends no length, so a broken connection shows only in its archive.
+        if not sized and url.endswith(".zip") and _is_cut_archive(partial):
+            raise Unavailable("the archive ends early")
         return reply.get("Last-Modified", "")
 
 
@@ -143,6 +148,11 @@ def progress_bar(
     return tqdm(
         desc=label, total=total, initial=initial, unit=unit, unit_scale=True, disable=hidden
     )
+
+
+def _is_cut_archive(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(2) == b"PK" and not zipfile.is_zipfile(file)
 
 
 def _check_size(size: int, url: str) -> None:

@@ -1,74 +1,111 @@
 """The Gene Ontology (OBO) and its annotations (GAF)."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
+from operator import itemgetter
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
 from nonet.errors import InputError
-from nonet.graph.hierarchy import Hierarchy
+from nonet.graph.hierarchy import ASPECTS, Hierarchy
 from nonet.io.atomic import PathLike
 from nonet.io.streams import GIB, open_binary
 from nonet.providers.ledger import Ledger
 from nonet.providers.reading import blocks, head, lines
 
-ASPECTS = {"biological_process": "P", "molecular_function": "F", "cellular_component": "C"}
 # go-basic.obo has 32 MB, and the human annotations 0.2 GB.
 _OBO_LIMIT, _GAF_LIMIT = GIB, 8 * GIB
 _GAF_COLUMNS = 15  # Of 17: editors strip the last two where they are empty.
-_TAG = re.compile(r"\n(id|name|namespace|alt_id|is_a|relationship|is_obsolete): (.*)")
+_PLAIN = {"symbol": 2, "term": 4, "aspect": 8, "evidence": 6, "reference": 5, "date": 13}
+_CELLS = itemgetter(*_PLAIN.values())
+_TAG = re.compile(
+    r"\n(id|name|namespace|alt_id|is_a|relationship|is_obsolete|replaced_by|consider): (.*)"
+)
+
+Stanza = dict[str, list[str]]
 
 
 @dataclass(frozen=True)
 class Ontology:
-    """One aspect. `current` maps its live and secondary ids to live ones."""
+    """`current` maps live, secondary and replaced ids to live ones.
+
+    `obsolete` has the ids that lack one successor, with the live terms that GO suggests for each.
+    `roots` has each aspect's root, by its letter.
+    """
 
     hierarchy: Hierarchy
     current: dict[str, str]
-    obsolete: frozenset[str]
+    obsolete: dict[str, list[str]]
+    roots: dict[str, str]
 
 
-def read_ontology(path: PathLike, aspect: str) -> Ontology:
-    """A term's parents are those by `is_a` and `part_of`: `regulates` implies nothing."""
+def read_ontology(path: PathLike) -> Ontology:
+    """A term's parents are those of its aspect by `is_a` and `part_of`, not by `regulates`."""
     ontology_release(path)
-    terms, live = list(_terms(path)), {}
-    obsolete: set[str] = set()
-    for term in terms:
-        if "is_obsolete" in term:
-            obsolete.update(term["id"], term.get("alt_id", ()))
-        elif term.get("namespace") == [aspect]:
-            live[term["id"][0]] = term
-    if not live:
-        raise InputError(f"{path}: the ontology has no term of {aspect}.")
-    above = {parent for term in live.values() for parent in _parents(term)}
-    if lacking := above - {term["id"][0] for term in terms}:
+    terms = {term["id"][0]: term for term in _terms(path)}
+    aspects = {
+        name: ASPECTS[term["namespace"][0]]
+        for name, term in sorted(terms.items())
+        if "is_obsolete" not in term and term.get("namespace", [""])[0] in ASPECTS
+    }
+    if not aspects:
+        raise InputError(f"{path}: the ontology has no term of {', '.join(ASPECTS)}.")
+    above = {name: _parents(terms[name]) for name in aspects}
+    if lacking := set().union(*above.values()) - terms.keys():
         raise InputError(f"{path}: the file is cut short; it lacks the parent term {min(lacking)}.")
-    position = {name: row for row, name in enumerate(sorted(live))}
+    position = {name: row for row, name in enumerate(aspects)}
     links = {
         (position[name], position[parent])
-        for name, term in live.items()
-        for parent in _parents(term)
-        if parent in position
+        for name, parents in above.items()
+        for parent in parents
+        if aspects.get(parent) == aspects[name]
     }
     child, parent = np.array(sorted(links), np.int32).reshape(-1, 2).T
-    parents = sparse.csr_array((np.ones(len(links), bool), (child, parent)), shape=(len(live),) * 2)
-    titles = [live[name].get("name", [name])[0] for name in position]
-    secondary = {old: name for name, term in live.items() for old in term.get("alt_id", ())}
+    parents = sparse.csr_array((np.ones(len(links), bool), (child, parent)), (len(aspects),) * 2)
+    titles = [terms[name].get("name", [name])[0] for name in aspects]
+    names, letters = np.array(list(aspects)), np.array(list(aspects.values()))
+    # Should an aspect have stray terms without parents, the one with most children comes last.
+    tops = np.flatnonzero(np.diff(parents.indptr) == 0)
+    tops = tops[np.argsort(parents.sum(axis=0)[tops], kind="stable")]
     return Ontology(
-        Hierarchy(np.array(list(position)), np.array(titles), parents),
-        secondary | {name: name for name in live},
-        frozenset(obsolete),
+        Hierarchy(names, np.array(titles), parents, letters),
+        *_successors(terms, aspects.keys()),
+        dict(zip(letters[tops].tolist(), names[tops].tolist(), strict=True)),
     )
 
 
-def _terms(path: PathLike) -> Iterator[dict[str, list[str]]]:
+def _successors(
+    terms: Mapping[str, Stanza], live: Collection[str]
+) -> tuple[dict[str, str], dict[str, list[str]]]:
+    primary = {old: name for name, term in terms.items() for old in term.get("alt_id", ())}
+    primary = {name: name for name in terms} | primary | {name: name for name in live}
+
+    def successor(name: str) -> str:
+        seen = set()
+        while (name := primary.get(name, name)) not in seen and name not in live:
+            seen.add(name)
+            if len(replacements := terms.get(name, {}).get("replaced_by", [])) == 1:
+                name = replacements[0]
+        return name
+
+    last = {name: successor(name) for name in primary}
+    current = {name: end for name, end in last.items() if end in live}
+    obsolete = {}
+    for name in last.keys() - current.keys():
+        term = terms.get(last[name], {})
+        hints = (*term.get("replaced_by", ()), *term.get("consider", ()))
+        obsolete[name] = [current[hint] for hint in hints if hint in current]
+    return current, obsolete
+
+
+def _terms(path: PathLike) -> Iterator[Stanza]:
     with open_binary(path, limit=_OBO_LIMIT) as stream:
         for block in blocks(stream, path, b"\n["):
             for stanza in block.decode(errors="replace").split("\n["):
-                term: dict[str, list[str]] = {}
+                term: Stanza = {}
                 for tag, value in _TAG.findall(stanza):
                     if (tag, value) != ("is_obsolete", "false"):
                         term.setdefault(tag, []).append(value.partition(" ! ")[0].strip())
@@ -76,7 +113,7 @@ def _terms(path: PathLike) -> Iterator[dict[str, list[str]]]:
                     yield term
 
 
-def _parents(term: dict[str, list[str]]) -> list[str]:
+def _parents(term: Stanza) -> list[str]:
     links = [f"is_a {parent}" for parent in term.get("is_a", ())] + term.get("relationship", [])
     return re.findall(r"(?m)^(?:is_a|part_of) (\S+)", "\n".join(links))
 
@@ -88,14 +125,14 @@ def ontology_release(path: PathLike) -> str:
     return next(iter(re.findall(r"(?m)^data-version: .*?(\d{4}-\d\d-\d\d)", start)), "")
 
 
-def read_annotations(path: PathLike, *, taxon: int, aspect: str, ledger: Ledger) -> pd.DataFrame:
-    """Return the rows of `taxon` and `aspect`: `gene term evidence reference negated date`.
+def read_annotations(path: PathLike, *, taxon: int, ledger: Ledger) -> pd.DataFrame:
+    """Return the rows of `taxon`: `gene symbol term aspect evidence reference date negated`.
 
     `gene` carries its database, as in UniProtKB:P04637, SGD:S000003486 or MGI:98834.
     """
     annotations_release(path)
-    letter, taxa = ASPECTS[aspect], (f"taxon:{taxon}", f"NCBITaxon:{taxon}")
-    rows, total, foreign = [], 0, 0
+    taxa = (f"taxon:{taxon}", f"NCBITaxon:{taxon}")
+    rows, total = [], 0
     with open_binary(path, limit=_GAF_LIMIT) as stream:
         for number, line in enumerate(lines(stream, path), 1):
             cells = line.split("\t")
@@ -108,28 +145,27 @@ def read_annotations(path: PathLike, *, taxon: int, aspect: str, ledger: Ledger)
                 )
             total += 1
             # A second taxon is the other party of an interaction between organisms.
-            if cells[12].partition("|")[0] not in taxa:
-                foreign += 1
-            elif cells[8] == letter:
+            if cells[12].partition("|")[0] in taxa:
                 gene = f"{cells[0]}:{cells[1].rpartition(':')[2]}"
                 negated = "NOT" in cells[3].upper().split("|")
-                rows.append((gene, cells[4], cells[6], cells[5], negated, cells[13]))
+                rows.append((gene, *_CELLS(cells), negated))
     if not rows:
         raise InputError(
-            f"{path}: none of its {total:,} annotations is of taxon {taxon} and {aspect}. "
+            f"{path}: none of its {total:,} annotations is of taxon {taxon}. "
             "The file must be that of `organism`."
         )
-    ledger.tally("annotation of another organism", foreign)
-    ledger.tally("annotation of another aspect", total - foreign - len(rows))
-    ledger.remain("GO annotations", "rows", total)
-    return pd.DataFrame(rows, columns=["gene", "term", "evidence", "reference", "negated", "date"])
+    ledger.tally("annotation of another organism", total - len(rows))
+    return pd.DataFrame(rows, columns=["gene", *_PLAIN, "negated"])
 
 
 def annotations_release(path: PathLike) -> str:
     start = _start(path, _GAF_LIMIT)
     if not re.search(r"(?m)^! ?gaf-version|^(?:[^\t\n]*\t){4}GO:\d", start):
         raise InputError(f"{path}, line 1: not GO annotations in GAF format.")
-    return next(iter(re.findall(r"(?im)^!.*generated.*?(\d{4}-\d\d-\d\d)", start)), "")
+    dates = [
+        re.findall(rf"(?im)^!{lead}.*?(\d{{4}}-\d\d-\d\d)", start) for lead in (".*generated", "")
+    ]
+    return str(next(iter(dates[0] or dates[1]), ""))
 
 
 def _start(path: PathLike, limit: int) -> str:

@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
+# The environment variable in which jobs get `cache`, `attempts` and `connections`, as JSON.
+DOWNLOADS = "NONET_DOWNLOADS"
 _FIELD = re.compile(r"\{(\w+)\}")
 # Releases as addresses spell them: GO, UniProt, BioGRID, STRING and the PDB's snapshots.
 _RELEASE = re.compile(r"\d{4}-\d\d-\d\d|20\d\d_\d\d|\d+\.\d+\.\d+|v\d+\.\d|(?<=/)20\d{6}(?=/)")

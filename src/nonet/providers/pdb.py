@@ -1,22 +1,25 @@
 """The PDB's indexes of chain sequences and of resolutions, and its entry ids."""
 
+import io
 import math
 import re
 from collections.abc import Collection
+from email.utils import parsedate
 
 import pandas as pd
+from Bio.SeqIO.FastaIO import SimpleFastaParser
 
 from nonet.errors import InputError
 from nonet.io.atomic import PathLike
 from nonet.io.streams import GIB, open_binary
 from nonet.providers.ledger import Ledger
 from nonet.providers.locations import filled
-from nonet.providers.reading import blocks, head, lines
+from nonet.providers.reading import head, lines
 
 # The sequences of 900,000 chains have 0.3 GB.
 _LIMIT = 8 * GIB
 _ENTRY = re.compile(r"[0-9][0-9a-z]{3}|pdb_[0-9a-z]{8}")
-_HEADER = re.compile(r"\S+_(\S+)\s+mol:(\w+)\s+length:(\d+)")
+_HEADER = re.compile(r"\S+_(\S+)\s+mol:(\w+)\s+length:(\d*)")
 
 
 def entry_id(name: str) -> str:
@@ -33,35 +36,32 @@ def entry_location(template: str, entry: str) -> str:
 def read_chains(path: PathLike, entries: Collection[str], *, ledger: Ledger) -> pd.DataFrame:
     """Return the protein chains of `entries`: `entry chain sequence`."""
     check_sequences(path)
-    spellings = [(spelling, e) for e in entries for spelling in (e, e.upper(), f"pdb_0000{e}")]
-    wanted = {spelling.encode(): entry for spelling, entry in spellings}
+    spellings = {spelling: e for e in entries for spelling in (e, e.upper(), f"pdb_0000{e}")}
     chains = []
     with open_binary(path, limit=_LIMIT) as stream:
-        for block in blocks(stream, path, b"\n>"):
-            for record in block.removeprefix(b">").split(b"\n>"):
-                # Extended ids hold an underscore themselves, at position 3.
-                if (entry := wanted.get(record[: record.find(b"_", 4)])) is None:
-                    continue
-                chain, molecule, sequence = _chain(record.decode(errors="replace"), path)
-                if molecule == "protein":
-                    chains.append((entry, chain, sequence))
-                else:
-                    ledger.tally("chain of DNA or RNA", 1)
-    _chain(record.decode(errors="replace"), path)  # A cut file shows in its last record.
+        for header, sequence in SimpleFastaParser(io.TextIOWrapper(stream, "utf-8-sig", "replace")):
+            # Extended ids hold an underscore themselves, at position 3.
+            if (entry := spellings.get(header[: header.find("_", 4)])) is None:
+                continue
+            if chain := _protein_chain(header, sequence, path):
+                chains.append((entry, chain, sequence))
+            else:
+                ledger.tally("chain of DNA or RNA, or without a sequence", 1)
+    _protein_chain(header, sequence, path)  # A cut file shows in its last record.
     table = pd.DataFrame(chains, columns=["entry", "chain", "sequence"], dtype=str)
     return table.drop_duplicates(["entry", "chain"])
 
 
-def _chain(record: str, path: PathLike) -> tuple[str, str, str]:
-    header, _, residues = record.partition("\n")
-    sequence = "".join(residues.split())
+def _protein_chain(header: str, sequence: str, path: PathLike) -> str:
+    """Return the chain's name, or "" if it is no protein."""
     if not (match := _HEADER.match(header)):
         raise InputError(f"{path}: '>{header[:60]}' is not a header of pdb_seqres.txt.")
-    if match[2] == "protein" and len(sequence) != int(match[3]):
+    chain, molecule, length = match.groups()
+    if molecule == "protein" and length and len(sequence) != int(length):
         raise InputError(
             f"{path}: '>{header[:60]}' has {len(sequence)} residues, so the file is cut or edited."
         )
-    return match[1], match[2], sequence
+    return chain if molecule == "protein" and sequence else ""
 
 
 def check_sequences(path: PathLike) -> None:
@@ -74,8 +74,13 @@ def check_sequences(path: PathLike) -> None:
         )
 
 
-def check_resolutions(path: PathLike) -> None:
+def resolutions_date(path: PathLike) -> str:
+    """Check the index, and return the day in its preamble: `Mon Feb 20 00:00:00 EST 2023`."""
     read_resolutions(path)
+    with open_binary(path, limit=GIB) as stream:
+        preamble = head(stream, path)[:1000].decode(errors="replace").splitlines()[:3]
+    day = next(filter(None, map(parsedate, preamble)), None)
+    return "{}-{:02}-{:02}".format(*day) if day else ""
 
 
 def read_resolutions(path: PathLike) -> dict[str, float]:

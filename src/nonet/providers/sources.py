@@ -2,10 +2,10 @@
 
 import hashlib
 import logging
+import re
 import shutil
 import zipfile
 from collections.abc import Callable
-from dataclasses import asdict
 from datetime import date, timedelta
 from email.utils import parsedate
 from functools import partial
@@ -17,24 +17,28 @@ import pandas as pd
 from nonet.errors import InputError
 from nonet.io.atomic import PathLike, atomic_path
 from nonet.io.streams import open_binary
-from nonet.providers import biogrid, go, pdb, string_db, uniprot, uniprot_search
-from nonet.providers.cache import Cache, Receipt, checksum
+from nonet.providers import biogrid, go, pdb, publications, string_db, uniprot, uniprot_search
+from nonet.providers.cache import Cache, Receipt, changed_on, checksum
 from nonet.providers.client import Client
 from nonet.providers.locations import is_url, named_release
 from nonet.providers.reading import read_through
 
 _OLD = timedelta(days=90)
+_RELEASE, _MADE = "release", "day on which the file was made"
+_CHANGED, _RETRIEVED = "day of the last change on disk", "day of the download"
 
 
 def stated_release(source: str, path: PathLike, organism: str) -> str:
-    """Check that the file begins as `source` should. Return the release that it states, or ""."""
+    """Check that the file begins as `source` should. Return its stated release or date, or ""."""
     checks: dict[str, Callable[[PathLike], str | None]] = {
         "biogrid": partial(biogrid.biogrid_release, organism=organism),
         "string": string_db.check_links,
         "string_proteins": string_db.check_proteins,
         "uniprot": uniprot.check_uniprot,
         "pdb_sequences": pdb.check_sequences,
-        "pdb_resolution": pdb.check_resolutions,
+        "pdb_resolution": pdb.resolutions_date,
+        "publications": publications.check_publications,
+        "earlier_publications": publications.check_publications,
         "ontology": go.ontology_release,
         "annotations": go.annotations_release,
         "earlier_annotations": go.annotations_release,
@@ -110,21 +114,42 @@ def _fetch(
 
 
 def file_record(source: str, location: str, path: PathLike, organism: str) -> dict[str, Any]:
-    """What to record of a source. `path` is its receipt if it is a URL, and else the file."""
+    """What to record of a source. `path` is its receipt if it is a URL, and else the file.
+
+    `release` is never empty, and `release_is` says what it stands for.
+    """
+    named = named_release(location)
     if not is_url(location):
-        release = named_release(location) or stated_release(source, path, organism)
-        return {"path": location, "release": release, "sha256": checksum(path)}
-    if not (receipt := Receipt.load(path)):
+        stated = named or stated_release(source, path, organism)
+        last_resort = (changed_on(path), _CHANGED)
+        record = {"path": location, "sha256": checksum(path)}
+    elif receipt := Receipt.load(path):
+        stated, last_resort = receipt.release, (receipt.retrieved, _RETRIEVED)
+        record = {"url": receipt.url, "sha256": receipt.sha256, "retrieved": receipt.retrieved}
+    else:
         raise InputError(f"{path}: damaged. Delete it and run again.")
-    return {key: value for key, value in asdict(receipt).items() if key != "file"}
+    # GO's files are made some days before the release that they belong to.
+    is_date = not named and re.fullmatch(r"\d{4}-\d\d-\d\d", stated)
+    release, meaning = (stated, _MADE if is_date else _RELEASE) if stated else last_resort
+    return record | {"release": release, "release_is": meaning}
 
 
 def template_record(template: str, files: pd.DataFrame) -> dict[str, Any]:
     """What to record of a template's `files`: one checksum over all of theirs."""
-    checksums = "".join(sorted(set(files["sha256"])))
+    checksums = sorted(set(files["sha256"]))
+    release, meaning = files["changed"].max(), _RETRIEVED if is_url(template) else _CHANGED
+    if named := named_release(template):
+        release, meaning = named, _RELEASE
     return {
         "url" if is_url(template) else "path": template,
-        "release": named_release(template),
-        "sha256": hashlib.sha256(checksums.encode()).hexdigest(),
-        "files": files["path"].nunique(),
+        "sha256": hashlib.sha256("".join(checksums).encode()).hexdigest(),
+        "files": len(checksums),
+        "release": release,
+        "release_is": meaning,
     }
+
+
+def folder_record(folder: str) -> dict[str, Any]:
+    paths = [path for path in Path(folder).rglob("*") if path.is_file()]
+    files = {"sha256": map(checksum, paths), "changed": map(changed_on, paths)}
+    return template_record(str(folder), pd.DataFrame({k: list(v) for k, v in files.items()}))

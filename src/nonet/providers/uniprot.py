@@ -1,5 +1,6 @@
 """UniProt's reviewed entries, from a search's table or from a release's flat file."""
 
+import io
 import re
 import tarfile
 from collections.abc import Iterator
@@ -8,6 +9,7 @@ from typing import IO, Any
 
 import pandas as pd
 import pyarrow as pa
+from Bio import SwissProt
 from isal import igzip
 
 from nonet.errors import InputError
@@ -32,14 +34,18 @@ FIELDS = {
     "xref_sgd": "SGD",
     "xref_mgi": "MGI",
     "xref_pdb": "PDB",
+    "xref_pfam": "Pfam",
     "sequence": "Sequence",
 }
 _REQUIRED = ("accession", "gene_primary", "xref_pdb", "sequence")
-_DATABASES = ("biogrid", "string", "geneid", "sgd", "mgi", "pdb")
+_DATABASES = ("biogrid", "string", "geneid", "sgd", "mgi", "pdb", "pfam")
 # Swiss-Prot's flat file has 4 GB.
 _LIMIT = 32 * GIB
 _ENSEMBL = re.compile(r"ENS[A-Z]*[GTP]\d{6,}")
 _ACCESSION = re.compile(r"[A-Z0-9]{6,10}")
+_EVIDENCE_TAG = re.compile(r" ?\{[^}]*\}")
+# References, comments and features are most of an entry, and of the time that parsing takes.
+_UNUSED_LINES = re.compile(r"\n(?:R[A-Z]|CC|FT)   .*")
 
 Entry = dict[str, Any]
 
@@ -123,7 +129,7 @@ def _from_tar(stream: IO[bytes], path: PathLike, taxon: int) -> list[Entry]:
                 if Path(member.name).name == "uniprot_sprot.dat.gz":
                     name = f"{path} ({member.name})"
                     unpacked = igzip.open(archive.extractfile(member))
-                    flat_file = checked(unpacked, name, packed=member.size, limit=_LIMIT)
+                    flat_file = checked(unpacked, name, limit=_LIMIT)
                     return list(_from_flat_file(flat_file, name, taxon))
     except tarfile.TarError as error:
         raise InputError(f"{path}: the archive is truncated or damaged ({error}).") from None
@@ -136,33 +142,38 @@ def _from_flat_file(stream: IO[bytes], name: PathLike, taxon: int) -> Iterator[E
     block = b""
     for block in blocks(stream, name, b"\n//"):
         for match in ours.finditer(block):
-            start, end = block.rfind(b"\n//", 0, match.start()), block.find(b"\n//", match.end())
-            record = block[start + 1 : end if end > 0 else None].decode(errors="replace")
-            if re.search(r"(?m)^ID   \S+ +Reviewed;", record):
+            start, end = block.rfind(b"\nID   ", 0, match.start()), block.find(b"\n//", match.end())
+            text = block[start + 1 : end if end > 0 else None].decode(errors="replace")
+            try:
+                record = SwissProt.read(io.StringIO(_UNUSED_LINES.sub("", text) + "\n//\n"))
+            except (ValueError, IndexError, AssertionError) as error:
+                raise InputError(
+                    f"{name}: {text[:24]!r} is truncated or damaged ({error})."
+                ) from None
+            if record.data_class == "Reviewed":
                 yield _flat_entry(record)
     if block.strip():
         raise InputError(f"{name}: the file is truncated; its last entry has no closing //.")
 
 
-def _flat_entry(record: str) -> Entry:
-    def text(code: str) -> str:
-        joined = " ".join(re.findall(rf"\n{code}   (.*)", record))
-        return re.sub(r" ?\{[^}]*\}", "", joined)  # Evidence tags.
-
+def _flat_entry(record: Any) -> Entry:
     def names(kind: str) -> list[str]:
-        return [n for cell in re.findall(rf"\b{kind}=([^;]*)", genes) for n in cell.split(", ")]
+        cells = [gene[kind] for gene in record.gene_name if kind in gene]
+        text = ", ".join(cell if isinstance(cell, str) else ", ".join(cell) for cell in cells)
+        return [name for name in _EVIDENCE_TAG.sub("", text).split(", ") if name]
 
-    genes, accessions = text("GN"), _items(text("AC")) or [""]
     links: dict[str, list[str]] = {database: [] for database in _DATABASES}
-    for database, key in re.findall(r"\nDR   (\w+); ([^;]+);", record):
+    for database, key, *_ in record.cross_references:
         links.get(database.lower(), []).append(key)
+    ensembl = [cell for link in record.cross_references if link[0] == "Ensembl" for cell in link]
+    titles = re.findall(r"Full=([^;]*)", _EVIDENCE_TAG.sub("", record.description))
     return {
-        "accession": accessions[0],
-        "secondary": accessions[1:],
-        "description": next(iter(re.findall(r"Full=([^;]*)", text("DE"))), ""),
+        "accession": record.accessions[0],
+        "secondary": record.accessions[1:],
+        "description": next(iter(titles), ""),
         "symbols": names("Name"),
         "synonyms": names("Synonyms"),
         "loci": names("OrderedLocusNames"),
-        "ensembl": _ENSEMBL.findall(" ".join(re.findall(r"\nDR   Ensembl; (.*)", record))),
-        "sequence": "".join(record.partition("\nSQ   ")[2].partition("\n")[2].split()),
+        "ensembl": _ENSEMBL.findall(" ".join(ensembl)),
+        "sequence": record.sequence,
     } | links
