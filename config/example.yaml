@@ -5,6 +5,7 @@ studies: [biological, synthetic, alignment]
 simulate: true
 aligner: auto
 structure_jobs: 1
+interactions: {channels: [coexpression]}
 
 sources:
   biogrid: results/example/simulated/biogrid.tab3.zip
@@ -15,6 +16,9 @@ sources:
   annotations: results/example/simulated/annotations.gaf
   earlier_annotations: results/example/simulated/earlier_annotations.gaf
   ontology: results/example/simulated/ontology.obo
+  publications: results/example/simulated/gene2pubmed
+  string: results/example/simulated/protein.links.detailed.txt
+  string_proteins: results/example/simulated/protein.info.txt
 
 # One job and one learning rate an approach keep the example short.
 training: {chunks: 1}

@@ -7,6 +7,8 @@ if config["simulate"]:
 
     rule simulate_providers:
         """Invent proteins, structures, interactions and annotations with planted functions."""
+        input:
+            unpack(tracked()),
         output:
             biogrid=f"{SIMULATED}/biogrid.tab3.zip",
             uniprot=f"{SIMULATED}/uniprot.tsv",
@@ -16,6 +18,9 @@ if config["simulate"]:
             annotations=f"{SIMULATED}/annotations.gaf",
             earlier_annotations=f"{SIMULATED}/earlier_annotations.gaf",
             ontology=f"{SIMULATED}/ontology.obo",
+            publications=f"{SIMULATED}/gene2pubmed",
+            string=f"{SIMULATED}/protein.links.detailed.txt",
+            string_proteins=f"{SIMULATED}/protein.info.txt",
         log:
             f"{RESULTS}/logs/simulate_providers.log",
         localrule: True

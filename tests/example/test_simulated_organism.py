@@ -6,12 +6,12 @@ from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
+from nonet.example.names import entry
+from nonet.example.organism import FUNCTIONS, simulate_organism
+from nonet.example.provider_files import write_provider_files
 from nonet.graph.edges import adjacency_from_edges
 from nonet.graphlets import count_orbits
 from nonet.proteins.psn import structure_network
-from nonet.synthetic.simulated.identifiers import entry
-from nonet.synthetic.simulated.organism import FUNCTIONS, simulate_organism
-from nonet.synthetic.simulated.provider_files import write_provider_files
 
 SOURCES = [
     "biogrid",
@@ -22,6 +22,9 @@ SOURCES = [
     "annotations",
     "earlier_annotations",
     "ontology",
+    "publications",
+    "string",
+    "string_proteins",
 ]
 
 

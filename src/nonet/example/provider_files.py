@@ -1,4 +1,4 @@
-"""Write a simulated organism in the formats of BioGRID, UniProt, the PDB and GO.
+"""Write a simulated organism in the formats of the providers.
 
 The spare proteins get the faults of real data, so that each filter has something to drop.
 """
@@ -11,14 +11,25 @@ from pathlib import Path
 import gemmi
 import numpy as np
 
+from nonet.example.evidence import gene2pubmed_text, genetic_pairs, string_texts
+from nonet.example.folds import ATOMS
+from nonet.example.names import TAXON, accession, entry, gene_id, symbol
+from nonet.example.ontology import gaf_texts, obo_text
+from nonet.example.organism import Organism, simulate_organism
 from nonet.io.atomic import PathLike, atomic_path, write_text
 from nonet.seeds import generator
-from nonet.synthetic.simulated.folds import ATOMS
-from nonet.synthetic.simulated.identifiers import TAXON, accession, entry, gene_id, symbol
-from nonet.synthetic.simulated.ontology import gaf_texts, obo_text
-from nonet.synthetic.simulated.organism import Organism, simulate_organism
 
-_FAULTS = ("not in UniProt", "shared gene", "no entry", "blurred", "NMR", "borrowed entry")
+_FAULTS = (
+    "not in UniProt",
+    "shared gene",
+    "no entry",
+    "blurred",
+    "NMR",
+    "borrowed entry",
+    "renamed",
+)
+# Proteins that UniProt has and the network lacks.
+_OUTSIDERS = 3
 _MOUSE = 10090
 _ATOM_SITE = (
     "group_PDB id type_symbol label_atom_id label_alt_id label_comp_id label_asym_id "
@@ -41,6 +52,7 @@ def write_provider_files(paths: Mapping[str, PathLike], seed: int) -> None:
     faults = {int(p): _FAULTS[i % len(_FAULTS)] for i, p in enumerate(organism.spare)}
     entries = _entries(organism, faults, generator(seed, "entries"))
     annotations, earlier = gaf_texts(organism, seed)
+    links, linked = string_texts(organism, seed)
     texts = {
         "uniprot": _uniprot(organism, faults, entries),
         "pdb_sequences": _seqres(organism, entries),
@@ -48,12 +60,15 @@ def write_provider_files(paths: Mapping[str, PathLike], seed: int) -> None:
         "ontology": obo_text(),
         "annotations": annotations,
         "earlier_annotations": earlier,
+        "publications": gene2pubmed_text(organism, seed),
+        "string": links,
+        "string_proteins": linked,
     }
     for source, text in texts.items():
         write_text(text, paths[source])
     with atomic_path(paths["biogrid"]) as partial, zipfile.ZipFile(partial, "w") as archive:
         member = zipfile.ZipInfo("BIOGRID-ORGANISM-Homo_sapiens-0.0.0.tab3.txt")
-        archive.writestr(member, _biogrid(organism), zipfile.ZIP_DEFLATED)
+        archive.writestr(member, _biogrid(organism, faults, seed), zipfile.ZIP_DEFLATED)
     for item in entries:
         write_text(_mmcif(organism, item), Path(paths["structures"], f"{item.name}.cif"))
 
@@ -76,19 +91,23 @@ def _entries(organism: Organism, faults: dict[int, str], rng: np.random.Generato
     return entries + [_Entry(entry(proteins + p), p, p, 2.9) for p in repeats if p not in faults]
 
 
-def _biogrid(organism: Organism) -> str:
+def _biogrid(organism: Organism, faults: dict[int, str], seed: int) -> str:
     evidence = [(a, b, "physical", TAXON) for a, b in organism.edges]
     evidence += [(b, a, "physical", TAXON) for a, b in organism.edges[:50]]
+    evidence += [(a, b, "genetic", TAXON) for a, b in genetic_pairs(organism, seed)]
     for a, b in organism.spare.reshape(-1, 2):
-        evidence += [(a, b, "genetic", TAXON), (a, a, "physical", TAXON)]
+        evidence.append((a, a, "physical", TAXON))
         evidence.append((a, len(organism.sequences) + b, "physical", _MOUSE))
+    # One report in twelve is later than the earlier annotations.
+    years = generator(seed, "years").integers(2007, 2019, len(evidence))
+    old = {p: f"OLD{symbol(p)}" for p, fault in faults.items() if fault == "renamed"}
     rows = []
     for number, (a, b, kind, taxon) in enumerate(evidence, 1):
         sides = {
             "Entrez Gene": (gene_id(a), gene_id(b)),
             "BioGRID ID": (gene_id(a), gene_id(b)),
             "Systematic Name": ("-", "-"),
-            "Official Symbol": (symbol(a), symbol(b)),
+            "Official Symbol": (old.get(a, symbol(a)), old.get(b, symbol(b))),
             "Synonyms": ("-", "-"),
             "Organism ID": (TAXON, taxon),
             "SWISS-PROT Accessions": (accession(a), accession(b)),
@@ -96,6 +115,7 @@ def _biogrid(organism: Organism) -> str:
         row: dict[str, object] = {"#BioGRID Interaction ID": number}
         for name, pair in sides.items():
             row |= {f"{name} Interactor A": pair[0], f"{name} Interactor B": pair[1]}
+        row["Author"] = f"Simulated ({years[number - 1]})"
         rows.append(row | {"Experimental System": "Simulated", "Experimental System Type": kind})
     return _tsv(rows)
 
@@ -114,12 +134,18 @@ def _uniprot(organism: Organism, faults: dict[int, str], entries: list[_Entry]) 
             "BioGRID": f"{gene_id(protein)};",
             "GeneID": f"{gene_id(protein)};",
             "PDB": "".join(f"{item.name};" for item in entries if item.listed_for == number),
+            "Pfam": f"PF99{organism.family[protein]:03};",
             "Sequence": organism.sequences[protein],
         }
 
     proteins = len(organism.sequences)
     rows = [row(p, p) for p in range(proteins) if faults.get(p) != "not in UniProt"]
-    return _tsv(rows + [row(proteins + p, p) for p in faults if faults[p] == "shared gene"])
+    rows += [row(proteins + p, p) for p in faults if faults[p] == "shared gene"]
+    # Copies of the first proteins, as genes of their own.
+    for protein, number in enumerate(range(2 * proteins, 2 * proteins + _OUTSIDERS)):
+        names = {"Gene Names (primary)": symbol(number), "Gene Names (synonym)": ""}
+        rows.append(row(number, protein) | names | {"BioGRID": "", "GeneID": f"{gene_id(number)};"})
+    return _tsv(rows)
 
 
 def _seqres(organism: Organism, entries: list[_Entry]) -> str:
@@ -133,7 +159,8 @@ def _seqres(organism: Organism, entries: list[_Entry]) -> str:
 
 
 def _resolutions(entries: list[_Entry]) -> str:
-    preamble = "SIMULATED RESOLUTIONS\n\n\n\nIDCODE\t\tRESOLUTION\n------\t-\t----------\n"
+    preamble = "SIMULATED RESOLUTIONS\nWed Jan 1 00:00:00 EST 2020\n\n\n"
+    preamble += "IDCODE\t\tRESOLUTION\n------\t-\t----------\n"
     return preamble + "".join(f"{item.name}\t;\t{item.resolution:.2f}\n" for item in entries)
 
 

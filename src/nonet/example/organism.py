@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from nonet.example.folds import FOLDS, atoms_along
 from nonet.seeds import generator
-from nonet.synthetic.simulated.folds import FOLDS, atoms_along
 
 _LETTERS = np.array(list("ACDEFGHIKLMNPQRSTVWY"))
 _MEMBERS, _NEGATIVES, _SPARE = 48, 66, 16
@@ -46,13 +46,17 @@ FUNCTIONS = (
 
 @dataclass(frozen=True)
 class Organism:
-    """Proteins, by number. `members` lists those of each of FUNCTIONS; the `spare` have none."""
+    """Proteins, by number. `members` lists those of each of FUNCTIONS; the `spare` have none.
+
+    `family` has the first protein of each one's family.
+    """
 
     sequences: list[str]
     atoms: list[np.ndarray]
     edges: np.ndarray
     members: list[np.ndarray]
     spare: np.ndarray
+    family: np.ndarray
 
 
 def simulate_organism(seed: int) -> Organism:
@@ -68,23 +72,28 @@ def simulate_organism(seed: int) -> Organism:
             folds[proteins[::2] if halved else proteins] = function.fold
         if function.wiring:
             modules.append((proteins[1::2] if halved else proteins, _WIRINGS[function.wiring]))
-    sequences, atoms = _families(folds, rng)
-    return Organism(sequences, atoms, _interactions(len(folds), modules, rng), members, spare)
+    sequences, atoms, family = _families(folds, rng)
+    edges = _interactions(len(folds), modules, rng)
+    return Organism(sequences, atoms, edges, members, spare, family)
 
 
-def _families(folds: np.ndarray, rng: np.random.Generator) -> tuple[list[str], list[np.ndarray]]:
+def _families(
+    folds: np.ndarray, rng: np.random.Generator
+) -> tuple[list[str], list[np.ndarray], np.ndarray]:
     """Give random groups of proteins with one fold a common ancestor's sequence and shape."""
     sequences, atoms = [""] * len(folds), [np.empty(0)] * len(folds)
+    first = np.zeros(len(folds), int)
     for fold, shape in FOLDS.items():
         proteins = rng.permutation(np.flatnonzero(folds == fold))
         for family in np.array_split(proteins, len(proteins) // _FAMILY_SIZE):
             length = int(rng.integers(40, 71))
             ancestor, trace = rng.choice(_LETTERS, length), shape(length, rng)
+            first[family] = family.min()
             for protein in family:
                 changed = rng.random(length) < _MUTATED
                 letters = np.where(changed, rng.choice(_LETTERS, length), ancestor)
                 sequences[protein], atoms[protein] = "".join(letters), atoms_along(trace, rng)
-    return sequences, atoms
+    return sequences, atoms, first
 
 
 def _interactions(

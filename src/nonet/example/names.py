@@ -3,6 +3,8 @@
 from typing import SupportsInt
 
 TAXON = 9606
+# The PubMed id of the last paper that the earlier annotations cite.
+LAST_EARLIER_PAPER = 990_000_000
 
 
 def accession(protein: SupportsInt) -> str:
@@ -16,6 +18,10 @@ def symbol(protein: SupportsInt) -> str:
 def gene_id(protein: SupportsInt) -> str:
     """Its BioGRID and Entrez id."""
     return str(990_000_000 + int(protein))
+
+
+def string_id(protein: SupportsInt) -> str:
+    return f"{TAXON}.SIMP{int(protein)}"
 
 
 def entry(number: SupportsInt) -> str:
