@@ -13,7 +13,13 @@ sources:
   structures: https://pdbsnapshots.s3.amazonaws.com/20210105/pub/pdb/data/structures/divided/mmCIF/{middle}/{id}.cif.gz
   annotations: https://release.geneontology.org/2020-10-09/annotations/goa_human.gaf.gz
   ontology: https://release.geneontology.org/2020-10-09/ontology/go-basic.obo
+  # The paper has no predicted models, and its snapshot has the entries that are now obsolete.
+  alphafold: null
+  obsolete_structures: null
 
+identifiers: paper
+evidence: {publications: false, domains: false, genetic: false, string: false}
+min_modelled: 0
 resolution:
   keep_missing: true
 best_hits:

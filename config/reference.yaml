@@ -1,7 +1,8 @@
-# Every key, at its default. Your own file needs only the keys that differ.
-# Generated from src/nonet/config/ by `make config`; editing this file changes no default.
+# A list of every key, at its default, for looking things up. nonet never reads this file.
+# `nonet init` writes a config of your own, which needs only `name` and the keys that differ.
+# Generated from src/nonet/config/ by `make config`.
 
-# The study's folder under results/: letters, digits, and _ . - after the first.
+# Required. The study's folder under results/: letters, digits, and _ . - after the first.
 name: human
 
 # All randomness comes from this.
@@ -40,17 +41,25 @@ sources:
   pdb_resolution: 'https://files.wwpdb.org/pub/pdb/derived_data/index/resolu.idx'
   # One PDB entry. For 1ABC, {id} is 1abc, {ID} 1ABC, {middle} ab and {long_id} pdb_00001abc.
   structures: 'https://files.rcsb.org/download/{id}.cif.gz'
+  # Optional: where to look for an entry that `structures` no longer has.
+  obsolete_structures: 'https://files.wwpdb.org/pub/pdb/data/structures/obsolete/mmCIF/{middle}/{id}.cif.gz'
+  # A folder of inner networks, each named after its protein, to use in place of the PDB.
+  contact_maps: null
   # GO annotations (GAF), keyed by UniProt accession or by SGD or MGI id.
   annotations: 'https://current.geneontology.org/annotations/gaf/{code}-uniprot.gaf.gz'
   # An older GAF, for the temporal protocol. None by default with another GAF or organism.
   earlier_annotations: 'https://release.geneontology.org/2020-10-09/annotations/goa_human.gaf.gz'
   # go-basic.obo, best of the same release as `annotations`.
   ontology: 'https://current.geneontology.org/ontology/go-basic.obo'
-  # STRING's links with a score for each channel; read only if `interactions.source` says so.
-  string: 'https://stringdb-downloads.org/download/protein.links.detailed.v12.0/{taxon}.protein.links.detailed.v12.0.txt.gz'
+  # Optional: NCBI's gene2pubmed, which lists the genes of each paper.
+  publications: 'https://ftp.ncbi.nlm.nih.gov/gene/DATA/gene2pubmed.gz'
+  # gene2pubmed as of `earlier_annotations`. null: the papers up to the last that those cite.
+  earlier_publications: null
+  # Optional, unless it is `interactions.source`: STRING's links with each channel's score.
+  string: 'https://stringdb-downloads.org/download/protein.links.detailed.v12.5/{taxon}.protein.links.detailed.v12.5.txt.gz'
   # The names of STRING's proteins, of the same version as `string`.
-  string_proteins: 'https://stringdb-downloads.org/download/protein.info.v12.0/{taxon}.protein.info.v12.0.txt.gz'
-  # AlphaFold DB's API, or a template for the model files; read only if `alphafold` is true.
+  string_proteins: 'https://stringdb-downloads.org/download/protein.info.v12.5/{taxon}.protein.info.v12.5.txt.gz'
+  # Optional, unless `alphafold` is true: AlphaFold DB's API, or a template for its files.
   alphafold: 'https://alphafold.ebi.ac.uk/api/prediction/{accession}'
 
 # How sources that are URLs are fetched and kept.
@@ -79,6 +88,20 @@ interactions:
   # Keep only the network's largest connected component, as the paper does.
   largest_component: true
 
+# best maps renamed genes and those with several entries. paper: id and symbol must agree.
+identifiers: best
+
+# What predictions draw on besides the network, sequences, structures and annotations.
+evidence:
+  # The papers on each gene, from `sources.publications`.
+  publications: true
+  # Each protein's Pfam domains, from UniProt.
+  domains: true
+  # BioGRID's genetic interactions, if the network is BioGRID's.
+  genetic: true
+  # Each of `interactions.channels` as a weighted network of its own, from `sources.string`.
+  string: true
+
 # Which PDB entries are good enough.
 resolution:
   # Keep PDB entries whose resolution, in Å, is below this.
@@ -86,12 +109,15 @@ resolution:
   # Also keep entries that have no resolution, such as NMR structures.
   keep_missing: false
 
+# If a chain has coordinates for a smaller share of its sequence, a better one is sought.
+min_modelled: 0.5
+
 # Give AlphaFold DB models to the proteins that have no experimental structure.
 alphafold: false
 
 # Which GO annotations are labels.
 labels:
-  # The part of the Gene Ontology to predict.
+  # The part of the Gene Ontology that protocols test. Predictions cover all three.
   aspect: biological_process
   # Evidence codes that make a protein a positive example.
   evidence: [EXP, IDA, IPI, IMP, IGI, IEP]
@@ -101,6 +127,15 @@ labels:
   propagate: false
   # Negatives have no annotation in the aspect, except with these codes, such as ND or IEA.
   negatives_may_have: []
+
+# Further networks on the same nodes, with or without weights, as {name: file}.
+networks: {}
+
+# Sets of nodes, such as complexes, as {name: file.gmt}. None may be made from the labels.
+sets: {}
+
+# Tables with a node and its numbers in each row, as {name: file}.
+vectors: {}
 
 # What pairs proteins with PDB chains: blastp, or smith-waterman, which needs no BLAST+.
 aligner: blastp
@@ -128,10 +163,16 @@ homologues:
 
 # The files of the study `own`.
 own:
-  # The top network: a table `source target`.
+  # The top network: a table `source target`, or a SIF, GML, GraphML, LEDA or Pajek file.
   edges: null
+  # The headings or numbers of its columns of source, target and weight, if they are unusual.
+  columns: null
   # A table `node label`: one row a node for classes, or any number of rows for many labels.
   labels: null
+  # The headings or numbers of its columns of node and label, if they are unusual.
+  label_columns: null
+  # What joins the labels in a cell, or "" for nothing. By default |, ; or a list's commas.
+  label_separator: null
   # classes, or many: a yes-or-no task a label. auto takes classes if no node has two labels.
   label_kind: auto
   # The fewest nodes of a class. Of many labels, rarer ones are not tested.
@@ -140,8 +181,10 @@ own:
   skip_unknown_nodes: false
   # Optional: a folder of structure files or of level-1 edge lists, each named after its node.
   structures: null
-  # Whether those structures are predicted models, to which min_plddt applies.
+  # Whether min_plddt also applies to structures that nothing marks as predicted models.
   predicted: false
+  # The chain id of nodes whose file is a complex. By default, their sequences decide.
+  chains: {}
   # Optional: a FASTA file of protein sequences, each named after its node.
   sequences: null
 

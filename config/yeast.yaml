@@ -5,9 +5,9 @@ organism:
   name: Saccharomyces_cerevisiae_S288c
   code: YEAST
 sources:
-  # STRING files it under the species, 4932. Read only with `interactions: {source: string}`.
-  string: https://stringdb-downloads.org/download/protein.links.detailed.v12.0/4932.protein.links.detailed.v12.0.txt.gz
-  string_proteins: https://stringdb-downloads.org/download/protein.info.v12.0/4932.protein.info.v12.0.txt.gz
+  # STRING files it under the species, 4932.
+  string: https://stringdb-downloads.org/download/protein.links.detailed.v12.5/4932.protein.links.detailed.v12.5.txt.gz
+  string_proteins: https://stringdb-downloads.org/download/protein.info.v12.5/4932.protein.info.v12.5.txt.gz
 labels:
   # SGD marks a gene of unknown function with an ND row, which must not bar it from the negatives.
   negatives_may_have: [ND]

@@ -1,75 +1,84 @@
-"""Interactions, UniProt and the PDB's indexes -> the network, its nodes and candidate chains."""
+"""Interactions, UniProt, papers and links -> the network, its proteins and further evidence."""
 
-
-include: "functions/mapping.smk"
-
-
-rule interaction_network:
-    """The simple network of the organism's interactions."""
-    input:
-        **source_files(*NETWORK_SOURCES),
-    output:
-        **ledger_files("network"),
-        network=dataset_file("biological", "network"),
-        genes=f"{RESULTS}/mapping/genes.parquet",
-    log:
-        f"{RESULTS}/logs/interaction_network.log",
-    conda:
-        "../envs/nonet.yaml"
-    threads: 1
-    resources:
-        mem_mb=memory(2000),
-        runtime=minutes(15),
-    params:
-        settings=network_settings(),
-        code=code_digest("interaction_network.py"),
-    script:
-        "../workflow/scripts/interaction_network.py"
+INTERACTIONS, SWITCHED_ON = config["interactions"], config["evidence"]
+BIOGRID_ROWS = {
+    "taxon": config["organism"]["taxon"],
+    "organism": config["organism"]["name"],
+    "types": INTERACTIONS["types"],
+}
+STRING_ROWS = subset(INTERACTIONS, "channels", "min_score")
+FROM_BIOGRID = INTERACTIONS["source"] == "biogrid"
+CHANNELS = [f"string_{name}" for name in dict.fromkeys(INTERACTIONS["channels"])]
+EVIDENCE_SOURCES = [
+    *present("publications"),
+    *["domains"] * SWITCHED_ON["domains"],
+    *["genetic"] * (SWITCHED_ON["genetic"] and FROM_BIOGRID),
+    *CHANNELS * (SWITCHED_ON["string"] and "string" in SOURCES),
+]
+EVIDENCE_PARTS = [f"evidence/{source}" for source in EVIDENCE_SOURCES]
+if IS_DATED:
+    EVIDENCE_PARTS += ["earlier/facts", "earlier/network"] + [
+        f"earlier/evidence/{source}"
+        for source in ("publications", "genetic", "string_database", "string_textmining")
+        if source in EVIDENCE_SOURCES
+    ]
+add_parts("biological", "outsiders", *EVIDENCE_PARTS)
 
 
 rule map_proteins:
-    """The UniProt entry on which a node's id and symbol agree."""
+    """The simple network of the organism's interactions, and the UniProt entry of each node."""
     input:
-        **source_files("uniprot"),
-        genes=rules.interaction_network.output.genes,
+        unpack(source_files(*NETWORK_SOURCES, "uniprot")),
     output:
-        **ledger_files("identifiers"),
+        **ledger_files("network"),
+        network=dataset_file("biological", "network"),
         nodes=dataset_file("biological", "nodes"),
+        outsiders=dataset_file("biological", "outsiders"),
         listed=f"{RESULTS}/mapping/listed.parquet",
         annotation_keys=f"{RESULTS}/mapping/annotation_keys.parquet",
+        references=f"{RESULTS}/mapping/references.parquet",
     log:
         f"{RESULTS}/logs/map_proteins.log",
     conda:
         "../envs/nonet.yaml"
     threads: 1
     resources:
-        mem_mb=memory(1500),
-        runtime=minutes(15),
+        mem_mb=memory(2000),
+        runtime=minutes(20),
     params:
-        settings={"taxon": config["organism"]["taxon"], "network": config["interactions"]["source"]},
+        settings={
+            "reader": BIOGRID_ROWS if FROM_BIOGRID else STRING_ROWS,
+            "taxon": config["organism"]["taxon"],
+            "rule": config["identifiers"],
+            **subset(INTERACTIONS, "source", "largest_component"),
+        },
         code=code_digest("map_proteins.py"),
     script:
         "../workflow/scripts/map_proteins.py"
 
 
-rule candidate_chains:
-    """The protein chains of the listed PDB entries that pass the resolution filter."""
-    input:
-        **source_files("pdb_sequences", "pdb_resolution"),
-        listed=rules.map_proteins.output.listed,
-    output:
-        **ledger_files("candidates"),
-        candidates=f"{RESULTS}/mapping/candidates.parquet",
-    log:
-        f"{RESULTS}/logs/candidate_chains.log",
-    conda:
-        "../envs/nonet.yaml"
-    threads: 1
-    resources:
-        mem_mb=memory(1500),
-        runtime=minutes(15),
-    params:
-        settings=config["resolution"],
-        code=code_digest("candidate_chains.py"),
-    script:
-        "../workflow/scripts/candidate_chains.py"
+if EVIDENCE_PARTS:
+
+    rule gather_evidence:
+        """Papers, domains and further networks; and all that has dates, as of the earlier one."""
+        input:
+            unpack(source_files(*["biogrid"] * FROM_BIOGRID, *STRING_SOURCES, *PAPER_SOURCES)),
+            nodes=dataset_file("biological", "nodes"),
+            network=dataset_file("biological", "network"),
+            references=f"{RESULTS}/mapping/references.parquet",
+            cut=[f"{RESULTS}/mapping/earlier.json"] * IS_DATED,
+        output:
+            **{part: dataset_file("biological", part) for part in EVIDENCE_PARTS},
+        log:
+            f"{RESULTS}/logs/gather_evidence.log",
+        conda:
+            "../envs/nonet.yaml"
+        threads: 1
+        resources:
+            mem_mb=memory(3000),
+            runtime=minutes(30),
+        params:
+            settings=BIOGRID_ROWS | {"sources": EVIDENCE_SOURCES},
+            code=code_digest("gather_evidence.py"),
+        script:
+            "../workflow/scripts/gather_evidence.py"

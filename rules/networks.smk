@@ -1,6 +1,7 @@
-"""Proteins and PDB chains -> reciprocal best hits; structure files -> the biological NoN."""
+"""Proteins and the PDB, or a folder of contact maps -> the biological network of networks."""
 
-BATCHES = range(config["structure_jobs"])
+SHARDS = range(config["structure_jobs"])
+LISTED_ONLY = config["best_hits"]["listed_only"]
 SEARCH = {
     "aligner": config["aligner"],
     "e_value": config["best_hits"]["e_value"],
@@ -8,169 +9,161 @@ SEARCH = {
 }
 # Only the aligner in use counts as the search's code.
 SEARCH_CODE = ["nonet.proteins.smith_waterman"] if config["aligner"] == "smith-waterman" else []
+LOCAL_FOLDERS = {key: template_folder(value) for key, value in TEMPLATES.items() if not is_url(value)}
 
 
-rule select_proteins:
-    """As in the paper, only proteins that have a PDB entry of good resolution are searched."""
-    input:
-        **source_files("pdb_resolution"),
-        nodes=dataset_file("biological", "nodes"),
-        listed=f"{RESULTS}/mapping/listed.parquet",
-    output:
-        proteins=f"{RESULTS}/mapping/searched.parquet",
-    log:
-        f"{RESULTS}/logs/select_proteins.log",
-    localrule: True
-    conda:
-        "../envs/nonet.yaml"
-    threads: 1
-    resources:
-        mem_mb=memory(1000),
-        runtime=minutes(10),
-    params:
-        resolution=config["resolution"],
-        code=code_digest("select_proteins.py"),
-    script:
-        "../workflow/scripts/select_proteins.py"
+if USES_PDB:
 
+    rule candidate_chains:
+        """The chains of the listed PDB entries of good resolution, and the proteins that have one."""
+        input:
+            unpack(source_files("pdb_sequences", "pdb_resolution")),
+            nodes=dataset_file("biological", "nodes"),
+            listed=rules.map_proteins.output.listed,
+        output:
+            **ledger_files("candidates"),
+            candidates=f"{RESULTS}/mapping/candidates.parquet",
+            searched=f"{RESULTS}/mapping/searched.parquet",
+        log:
+            f"{RESULTS}/logs/candidate_chains.log",
+        conda:
+            "../envs/nonet.yaml"
+        threads: 1
+        resources:
+            mem_mb=memory(1500),
+            runtime=minutes(15),
+        params:
+            settings=config["resolution"],
+            code=code_digest("candidate_chains.py"),
+        script:
+            "../workflow/scripts/candidate_chains.py"
 
-rule search_from_chains:
-    """The proteins that one shard of the PDB chains hits best."""
-    input:
-        proteins=rules.select_proteins.output.proteins,
-        candidates=f"{RESULTS}/mapping/candidates.parquet",
-    output:
-        hits=f"{RESULTS}/mapping/from_chains/{{chunk}}.parquet",
-    log:
-        f"{RESULTS}/logs/search_from_chains/{{chunk}}.log",
-    conda:
-        "../envs/nonet.yaml"
-    threads: 1
-    resources:
-        mem_mb=memory(2000, 10),
-        runtime=minutes(60, 10),
-    params:
-        search=SEARCH,
-        code=code_digest("search_from_chains.py", *SEARCH_CODE),
-    script:
-        "../workflow/scripts/search_from_chains.py"
+    rule search_from_chains:
+        """The proteins that one shard of the PDB chains hits best."""
+        input:
+            proteins=rules.candidate_chains.output.searched,
+            candidates=rules.candidate_chains.output.candidates,
+        output:
+            hits=f"{RESULTS}/mapping/from_chains/{{chunk}}.parquet",
+        log:
+            f"{RESULTS}/logs/search_from_chains/{{chunk}}.log",
+        conda:
+            "../envs/nonet.yaml"
+        threads: 1
+        resources:
+            mem_mb=memory(2000, 10),
+            runtime=minutes(60, 10),
+        params:
+            search=SEARCH | {"listed_only": LISTED_ONLY},
+            code=code_digest("search_from_chains.py", *SEARCH_CODE),
+        script:
+            "../workflow/scripts/search_from_chains.py"
 
+    rule search_from_proteins:
+        """The paper's second search: the chains that one shard of those proteins hits best."""
+        input:
+            proteins=rules.candidate_chains.output.searched,
+            candidates=rules.candidate_chains.output.candidates,
+            from_chains=expand(rules.search_from_chains.output.hits, chunk=SHARDS),
+        output:
+            hits=f"{RESULTS}/mapping/from_proteins/{{chunk}}.parquet",
+        log:
+            f"{RESULTS}/logs/search_from_proteins/{{chunk}}.log",
+        conda:
+            "../envs/nonet.yaml"
+        threads: 1
+        resources:
+            mem_mb=memory(2000, 10),
+            runtime=minutes(60, 10),
+        params:
+            search=SEARCH,
+            code=code_digest("search_from_proteins.py", *SEARCH_CODE),
+        script:
+            "../workflow/scripts/search_from_proteins.py"
 
-rule search_from_proteins:
-    """The PDB chains that one shard of those proteins hits best."""
-    input:
-        proteins=rules.select_proteins.output.proteins,
-        candidates=f"{RESULTS}/mapping/candidates.parquet",
-        from_chains=expand(rules.search_from_chains.output.hits, chunk=BATCHES),
-    output:
-        hits=f"{RESULTS}/mapping/from_proteins/{{chunk}}.parquet",
-    log:
-        f"{RESULTS}/logs/search_from_proteins/{{chunk}}.log",
-    conda:
-        "../envs/nonet.yaml"
-    threads: 1
-    resources:
-        mem_mb=memory(2000, 10),
-        runtime=minutes(60, 10),
-    params:
-        search=SEARCH,
-        code=code_digest("search_from_proteins.py", *SEARCH_CODE),
-    script:
-        "../workflow/scripts/search_from_proteins.py"
+    rule structure_files:
+        """Each protein's chain or predicted model, fetched and read down to its heavy atoms."""
+        input:
+            unpack(tracked(**LOCAL_FOLDERS)),
+            proteins=rules.candidate_chains.output.searched,
+            candidates=rules.candidate_chains.output.candidates,
+            nodes=dataset_file("biological", "nodes"),
+            listed=rules.map_proteins.output.listed,
+            from_chains=expand(rules.search_from_chains.output.hits, chunk=SHARDS),
+            from_proteins=expand(
+                rules.search_from_proteins.output.hits, chunk=[] if LISTED_ONLY else SHARDS
+            ),
+        output:
+            **ledger_files("structures"),
+            chosen=f"{RESULTS}/mapping/chosen.parquet",
+            atoms=f"{RESULTS}/atoms/chains.npz",
+            with_inner=dataset_file("biological", "with_inner"),
+        log:
+            f"{RESULTS}/logs/structure_files.log",
+        localrule: len(LOCAL_FOLDERS) < len(TEMPLATES)
+        conda:
+            "../envs/nonet.yaml"
+        threads: 1
+        resources:
+            mem_mb=memory(6000 if config["alphafold"] else 4000),
+            runtime=minutes(720),
+        params:
+            settings=lambda wildcards: {
+                "templates": TEMPLATES,
+                "max_missing": config["downloads"]["max_missing"],
+                "choice": subset(config, "min_modelled", "min_plddt")
+                | {"models_for_all": config["alphafold"]},
+            },
+            code=code_digest("structure_files.py"),
+        script:
+            "../workflow/scripts/structure_files.py"
 
+    rule build_structure_networks:
+        """Each chain's residue contacts, as level 1 under the protein network."""
+        input:
+            network=dataset_file("biological", "network"),
+            chosen=rules.structure_files.output.chosen,
+            atoms=rules.structure_files.output.atoms,
+        output:
+            non=dataset_file("biological", "non"),
+            chains=f"{RESULTS}/chains.tsv",
+        log:
+            f"{RESULTS}/logs/build_structure_networks.log",
+        conda:
+            "../envs/nonet.yaml"
+        threads: 1
+        resources:
+            mem_mb=memory(1000, 5 * max(1, config["contact_cutoff"] / 6) ** 3),
+            runtime=minutes(15),
+        params:
+            contacts={"cutoff": config["contact_cutoff"]},
+            code=code_digest("build_structure_networks.py"),
+        script:
+            "../workflow/scripts/build_structure_networks.py"
 
-rule pair_best_hits:
-    """At most one PDB chain a protein: the reciprocal best hits."""
-    input:
-        proteins=rules.select_proteins.output.proteins,
-        candidates=f"{RESULTS}/mapping/candidates.parquet",
-        listed=f"{RESULTS}/mapping/listed.parquet",
-        from_chains=expand(rules.search_from_chains.output.hits, chunk=BATCHES),
-        from_proteins=expand(rules.search_from_proteins.output.hits, chunk=BATCHES),
-    output:
-        pairs=f"{RESULTS}/mapping/best_hits.parquet",
-        dropped=f"{RESULTS}/dropped/best_hits.tsv",
-    log:
-        f"{RESULTS}/logs/pair_best_hits.log",
-    localrule: True
-    conda:
-        "../envs/nonet.yaml"
-    threads: 1
-    resources:
-        mem_mb=memory(1000, 10),
-        runtime=minutes(10),
-    params:
-        pairing=subset(config["best_hits"], "listed_only"),
-        code=code_digest("pair_best_hits.py"),
-    script:
-        "../workflow/scripts/pair_best_hits.py"
+else:
 
-
-rule extract_atoms:
-    """The heavy atoms of the chosen chains, for one batch of structure files."""
-    input:
-        files=f"{RESULTS}/mapping/structure_files.parquet",
-    output:
-        atoms=f"{RESULTS}/atoms/{{chunk}}.npz",
-        dropped=f"{RESULTS}/atoms/{{chunk}}.dropped.tsv",
-    log:
-        f"{RESULTS}/logs/extract_atoms/{{chunk}}.log",
-    conda:
-        "../envs/nonet.yaml"
-    threads: 1
-    resources:
-        mem_mb=memory(4000),
-        runtime=minutes(60),
-    params:
-        reading={"min_plddt": config["min_plddt"], "batches": config["structure_jobs"]},
-        code=code_digest("extract_atoms.py"),
-    script:
-        "../workflow/scripts/extract_atoms.py"
-
-
-rule list_structures:
-    """Which proteins have a structure. Labels follow from this, whatever the contact cut-off."""
-    input:
-        atoms=expand(rules.extract_atoms.output.atoms, chunk=BATCHES),
-        dropped=expand(rules.extract_atoms.output.dropped, chunk=BATCHES),
-        nodes=dataset_file("biological", "nodes"),
-    output:
-        with_structure=dataset_file("biological", "with_inner"),
-        dropped=f"{RESULTS}/dropped/structures.tsv",
-    log:
-        f"{RESULTS}/logs/list_structures.log",
-    localrule: True
-    conda:
-        "../envs/nonet.yaml"
-    threads: 1
-    resources:
-        mem_mb=memory(1000, 1),
-        runtime=minutes(10),
-    params:
-        code=code_digest("list_structures.py"),
-    script:
-        "../workflow/scripts/list_structures.py"
-
-
-rule build_structure_networks:
-    """Each chain's residue contacts, as level 1 under the protein network."""
-    input:
-        network=dataset_file("biological", "network"),
-        files=f"{RESULTS}/mapping/structure_files.parquet",
-        atoms=expand(rules.extract_atoms.output.atoms, chunk=BATCHES),
-    output:
-        non=dataset_file("biological", "non"),
-        chains=f"{RESULTS}/chains.tsv",
-    log:
-        f"{RESULTS}/logs/build_structure_networks.log",
-    conda:
-        "../envs/nonet.yaml"
-    threads: 4
-    resources:
-        mem_mb=memory(1000, 5 * max(1, config["contact_cutoff"] / 6) ** 3),
-        runtime=minutes(15),
-    params:
-        contacts={"cutoff": config["contact_cutoff"]},
-        code=code_digest("build_structure_networks.py"),
-    script:
-        "../workflow/scripts/build_structure_networks.py"
+    rule read_contact_maps:
+        """Level 1 from a folder of inner networks, in place of the PDB's chains."""
+        input:
+            unpack(source_files("contact_maps")),
+            nodes=dataset_file("biological", "nodes"),
+            network=dataset_file("biological", "network"),
+        output:
+            **ledger_files("structures"),
+            non=dataset_file("biological", "non"),
+            with_inner=dataset_file("biological", "with_inner"),
+            chains=f"{RESULTS}/chains.tsv",
+        log:
+            f"{RESULTS}/logs/read_contact_maps.log",
+        conda:
+            "../envs/nonet.yaml"
+        threads: 1
+        resources:
+            mem_mb=memory(6000),
+            runtime=minutes(60),
+        params:
+            settings={"cutoff": config["contact_cutoff"], "min_plddt": config["min_plddt"]},
+            code=code_digest("read_contact_maps.py"),
+        script:
+            "../workflow/scripts/read_contact_maps.py"

@@ -1,16 +1,14 @@
-"""Functions for rules/download.smk."""
+"""Functions for the rules that read providers' files."""
+
+
+def present(*sources):
+    return [source for source in sources if source in SOURCES]
 
 
 def source_files(*sources, suffix=""):
-    """Rule inputs by source: the study's copy of a URL, or the local file."""
-    paths = {
-        source: (
-            f"{RESULTS}/sources/{source}{suffix}" if is_url(SOURCES[source]) else SOURCES[source]
-        )
-        for source in sources
-    }
-    # In a plain string, Snakemake would take braces for wildcards.
-    return {source: (lambda wildcards, path=path: path) for source, path in paths.items()}
+    """Rule inputs by source, to unpack: the study's copy of a URL, or the local file."""
+    copies = {source: f"{RESULTS}/sources/{source}{suffix}" for source in sources}
+    return tracked(**{s: copies[s] if is_url(SOURCES[s]) else SOURCES[s] for s in sources})
 
 
 def ledger_files(stage):
@@ -23,4 +21,5 @@ def ledger_files(stage):
 
 def download_request(wildcards):
     url = SOURCES[wildcards.source]
-    return {"url": url, "refresh": None if named_release(url) else config["downloads"]["refresh"]}
+    refresh = None if named_release(url) else config["downloads"]["refresh"]
+    return {"url": url, "refresh": refresh, "organism": config["organism"]["name"]}

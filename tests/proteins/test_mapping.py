@@ -11,25 +11,27 @@ from providers import samples
 from nonet.errors import InputError
 from nonet.graph.edges import edges_of
 from nonet.proteins.candidates import candidate_chains, resolved_entries
-from nonet.proteins.identifiers import agreed_entries, annotation_keys, listed_entries, node_table
+from nonet.proteins.identifiers import ELSEWHERE, identify, listed_entries
 from nonet.proteins.interactions import interaction_network
 from nonet.providers.ledger import Ledger
 from nonet.providers.pairs import Pairs
 from nonet.providers.uniprot import read_uniprot
 
 
-def genes(*symbols):
-    rows = [(str(key), name, name, [], []) for key, name in enumerate(symbols)]
-    return pd.DataFrame(rows, columns=["id", "symbol", "name", "synonyms", "identifiers"])
+def genes(*symbols, **columns):
+    """`columns` give some genes' lists by symbol, as in entrez={"A": ["7"]}."""
+    table = pd.DataFrame({"id": map(str, range(len(symbols))), "symbol": symbols, "name": symbols})
+    lists = ("synonyms", "accessions", "entrez", "identifiers")
+    return table.assign(**{c: [columns.get(c, {}).get(s, []) for s in symbols] for c in lists})
 
 
 @pytest.fixture
 def agree(tmp_path):
-    def agree(genes, *entries, ledger=None):
+    def agree(genes, *entries, rule="best", ledger=None):
         ledger = ledger or Ledger("test")
         (tmp_path / "table").write_bytes(samples.uniprot_table(*entries))
         uniprot = read_uniprot(tmp_path / "table", taxon=9606, network="biogrid", ledger=ledger)
-        return agreed_entries(genes, uniprot, network="biogrid", ledger=ledger)
+        return identify(genes, uniprot, network="biogrid", rule=rule, ledger=ledger)
 
     return agree
 
@@ -65,7 +67,7 @@ def test_genes_that_share_a_symbol_stay_apart():
     assert network.names.tolist() == ["A", "TEC_0", "TEC_1"]
 
 
-def test_id_and_symbol_must_agree_one_to_one(agree):
+def test_for_the_paper_id_and_symbol_must_agree_one_to_one(agree):
     ledger = Ledger("test")
     network = genes("OK", "NOID", "SPLIT", "H4A", "H4B", "OLD", "TWICE", "CROSS", "YAL001C", "NA")
     entries = agree(
@@ -82,8 +84,9 @@ def test_id_and_symbol_must_agree_one_to_one(agree):
         entry(9, "", "CROSS"),
         entry(10, "8;", "", gene_oln="YAL001C"),
         entry(11, "9;99;", "NA; NOT_IN_THE_NETWORK"),
+        rule="paper",
         ledger=ledger,
-    )
+    ).entries
     assert entries["accession"].to_dict() == {0: "P00000", 8: "P00010", 9: "P00011"}
     assert {item: reason for reason, item in ledger.dropped} == {
         "NOID": "no reviewed UniProt entry has its id",
@@ -99,21 +102,75 @@ def test_a_mapping_of_nothing_is_an_error(agree):
         agree(genes("A"), entry(0, "", ""))
 
 
+def test_every_gene_that_can_be_is_mapped_and_none_to_another_genes_entry(agree):
+    expected = {
+        "OLD": ("NEW", "P00000"),
+        "TWO": ("TWO", "P00002"),  # Its product with most structures.
+        "H4A": ("H4A", "P00003"),
+        "H4B": ("H4B", "P00003"),
+        "H4C": ("H4C", "P00003"),
+        "BARE": ("BARE", "P00004"),
+        "HANDED": ("MOVED", "P00005"),  # P00006 now has this symbol.
+        "STALE": ("STALE", "P00008"),
+        "TWO-BARE": ("TWO-BARE", ""),  # A read-through gene.
+        "NAMESAKE": ("NAMESAKE", ""),
+        "PSEUDO": ("PSEUDO", ""),
+        "RNA": ("RNA", ""),
+    }
+    entrez = {
+        "H4A": ["42"],
+        "H4C": ["44"],
+        "HANDED": ["5"],
+        "STALE": ["8"],
+        "NAMESAKE": ["1"],
+        "PSEUDO": ["2"],
+    }
+    accessions = {"PSEUDO": ["P00010"], "TWO-BARE": ["P00002"], "STALE": ["P00000"]}
+    known = agree(
+        genes(*expected, entrez=entrez, accessions=accessions),
+        entry(0, "0;", "NEW"),
+        entry(1, "1;", "TWO", sequence="MKVLLL"),
+        entry(2, "1;8;", "TWO", xref_pdb="1ABC;"),
+        entry(3, "2;3;4;", "H4A; H4B; H4D", xref_geneid="42;43;44;45;"),
+        entry(4, "", "BARE"),
+        entry(5, "", "MOVED", xref_geneid="5;"),
+        entry(6, "", "HANDED", xref_geneid="6;"),
+        entry(8, "", "STALE", xref_geneid="8;"),
+        entry(9, "", "NAMESAKE", xref_geneid="9;"),
+        entry(10, "", "PARENT", xref_geneid="10;"),
+    )
+    nodes = known.nodes.set_index("name")
+    assert {row.Index: (row.symbol, row.accession) for row in nodes.itertuples()} == expected
+    assert nodes["synonyms"]["OLD"] == "OLD"
+    assert "44" not in nodes["identifiers"]["H4A"]
+    assert known.outsiders[["symbol", "accession", "sequence"]].to_numpy().tolist() == [
+        ["H4D", "P00003", "MKV"],
+        ["HANDED", "P00006", "MKV"],
+        ["PARENT", "P00010", "MKV"],
+    ]
+    keys = known.keys.groupby("gene")["node"].agg(list)
+    assert keys["UniProtKB:P00001"] == keys["UniProtKB:P00002"] == [1]
+    assert keys["UniProtKB:P00003"] == [2, 3, 4]
+    assert keys["UniProtKB:P00006"] == [ELSEWHERE]
+    assert keys["symbol:OLD"] == keys["symbol:NEW"] == [0]
+    assert not {"symbol:HANDED", "symbol:RNA"} & set(keys.index)
+
+
 def test_nodes_carry_all_their_names(agree):
-    network = genes("LOST", "A", "B")
     more = {"gene_synonym": "OLD", "xref_geneid": "7;", "xref_pdb": "1ABC;pdb_00001abc;1E10;"}
-    entries = agree(
-        network,
+    known = agree(
+        genes("LOST", "A", "B"),
         entry(1, "1;", "A", xref_mgi="MGI:1;MGI:9;", **more),
         entry(2, "2;", "B", xref_mgi="MGI:9;"),
+        rule="paper",
     )
-    assert node_table(network, entries).to_numpy().tolist()[:2] == [
+    assert known.nodes.to_numpy().tolist()[:2] == [
         ["LOST", "", "LOST", "", "", "", ""],
         ["A", "P00001", "A", "", "OLD", "7|MGI:1|MGI:9", "MKV"],
     ]
-    listed = listed_entries(entries, ledger=Ledger("test"))
+    listed = listed_entries(known.entries, ledger=Ledger("test"))
     assert listed.to_numpy().tolist() == [["P00001", "1abc"], ["P00001", "1e10"]]
-    keys = dict(annotation_keys(entries).to_numpy())
+    keys = dict(known.keys.to_numpy())
     assert keys == {"MGI:1": 1, "UniProtKB:P00001": 1, "UniProtKB:P00002": 2}
 
 

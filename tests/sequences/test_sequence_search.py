@@ -7,12 +7,6 @@ from Bio.Align import PairwiseAligner
 
 from nonet.errors import InputError
 from nonet.proteins.aligners import blastp, top_hits
-from nonet.proteins.best_hits import (
-    proteins_with_entries,
-    reciprocal_best_hits,
-    search_from_chains,
-    search_from_proteins,
-)
 from nonet.proteins.homologues import sequence_hits
 from nonet.proteins.search.extension import extend_seeds
 from nonet.proteins.search.scoring import AMINO_ACIDS, Encoded
@@ -103,46 +97,6 @@ def test_top_hits_equal_a_full_search(aligner):
     columns = ["query", "target", "score"]
     assert found[columns].to_numpy().tolist() == sorted(full[columns].to_numpy().tolist())
     assert found["target"].tolist()[:2] == [1, 4]
-
-
-@pytest.mark.parametrize("aligner", ALIGNERS)
-@pytest.mark.parametrize("shards", [1, 3])
-def test_reciprocal_best_hits(aligner, shards):
-    rng = np.random.default_rng(4)
-    solved, other, lonely = (protein(rng, 120) for _ in range(3))
-    nodes = pd.DataFrame(
-        {
-            "accession": ["NO ENTRY", "PARALOG", "SOLVED", "BORROWER", "LONELY"],
-            "sequence": [solved, mutant(rng, solved, 0.2), solved, other, lonely],
-        }
-    )
-    chains = pd.DataFrame(
-        [
-            ("1nmr", "A", np.nan, solved),
-            ("2low", "A", 2.5, solved),
-            ("3top", "B", 1.5, solved),
-            ("3top", "A", 1.5, solved),
-            ("4cut", "A", 1.0, solved[:60]),
-            ("5far", "A", 2.0, mutant(rng, other, 0.4)),
-        ],
-        columns=["entry", "chain", "resolution", "sequence"],
-    )
-    listed = pd.DataFrame(
-        {"accession": nodes["accession"], "entry": ["9bad", "2low", "3top", "1nmr", "5far"]}
-    )
-    proteins = proteins_with_entries(nodes, listed, chains["entry"])
-    search = {"shards": shards, "aligner": aligner, "e_value": 1e-5}
-    options = [search | {"shard": shard} for shard in range(shards)]
-    back = pd.concat(search_from_chains(proteins, chains, **o) for o in options)
-    forth = pd.concat(search_from_proteins(proteins, chains, back, **o) for o in options)
-
-    literal, _ = reciprocal_best_hits(proteins, chains, back, forth, None)
-    assert literal["entry"].tolist() == ["3top", "5far"]
-    pairs, dropped = reciprocal_best_hits(proteins, chains, back, forth, listed)
-    assert pairs.to_numpy().tolist() == [[2, "SOLVED", "3top", "A", 100]]
-    reasons = dropped.set_index("item")["reason"]
-    assert reasons.index.tolist() == ["PARALOG", "BORROWER", "LONELY"]
-    assert "does not list" in reasons["BORROWER"]
 
 
 def test_missing_blastp_names_the_alternative(monkeypatch, tmp_path):

@@ -7,7 +7,7 @@ from nonet.graph.tasks import Tasks
 from nonet.io.atomic import write_text
 from nonet.io.tables import load_table, write_table
 from nonet.jobs.logs import log_to
-from nonet.proteins.summary import funnel, summary
+from nonet.proteins.summary import summary
 
 log_to(snakemake.log[0])
 files = snakemake.input
@@ -21,7 +21,4 @@ write_text(
     json.dumps(counts | snakemake.params.settings, indent=2) + "\n", snakemake.output.summary
 )
 write_table(pd.concat(map(load_table, files.dropped)), snakemake.output.dropped)
-steps = funnel(
-    map(load_table, files.mapping), counts["structures"], map(load_table, files.labelling)
-)
-write_table(steps, snakemake.output.funnel)
+write_table(pd.concat(map(load_table, files.funnels)), snakemake.output.funnel)

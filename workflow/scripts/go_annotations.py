@@ -1,20 +1,24 @@
 from nonet.dataset.parts import save_part
-from nonet.io.tables import load_table, write_table
+from nonet.io.tables import load_table
 from nonet.jobs.logs import log_to
-from nonet.proteins.labels import node_annotations
+from nonet.proteins.labels import earlier_table, node_annotations
 from nonet.providers.go import read_ontology
 from nonet.providers.ledger import Ledger
 
 log_to(snakemake.log[0])
-settings, ledger = snakemake.params.settings, Ledger("annotations")
-ontology = read_ontology(snakemake.input.ontology, settings["aspect"])
-keys = load_table(snakemake.input.annotation_keys)
-annotations, evidence = node_annotations(
-    snakemake.input.annotations, keys, ontology, **settings, ledger=ledger
-)
-ontology.hierarchy.save(snakemake.output.hierarchy)
-names = load_table(snakemake.input.nodes)["name"]
-save_part(annotations, snakemake.output.annotations, names)
-save_part(snakemake.params.facts, snakemake.output.facts, names)
-write_table(evidence, snakemake.output.evidence)
-ledger.save(snakemake.output.dropped, snakemake.output.funnel)
+files, outputs, settings = snakemake.input, snakemake.output, snakemake.params.settings
+ontology, keys = read_ontology(files.ontology), load_table(files.annotation_keys)
+ledger = Ledger("annotations")
+today = node_annotations(files.annotations, keys, ontology, **settings, ledger=ledger)
+ledger.remain("GO annotations of the network's proteins", "rows", len(today.table))
+parts = {"facts": snakemake.params.facts | {"date": today.date}, "hierarchy": ontology.hierarchy}
+parts["annotations"] = today.table
+if gaf := files.get("earlier_annotations"):
+    ledger.stage = "earlier_annotations"
+    then = node_annotations(gaf, keys, ontology, **settings, ledger=ledger)
+    parts["earlier"] = earlier_table(then, today, ontology, gaf)
+    parts["cut"] = {"date": then.date, "last_paper": then.last_paper}
+names = load_table(files.nodes)["name"]
+for part, value in parts.items():
+    save_part(value, outputs[part], names)
+ledger.save(outputs.dropped, outputs.funnel)

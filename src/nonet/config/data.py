@@ -2,12 +2,14 @@
 
 from datetime import date
 from typing import Annotated, Literal, Self
+from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, Field, field_validator, model_validator
 
-from nonet.config.section import Section
+from nonet.config.section import LocalPath, Section
 
 _HUMAN = 9606
+_STRING = ("string", "string_proteins")
 
 
 def _check_source(source: str) -> str:
@@ -15,6 +17,11 @@ def _check_source(source: str) -> str:
     if separator and scheme not in ("http", "https"):
         raise ValueError("must be a local path, or a URL that starts with https:// or http://")
     return source
+
+
+def _is_local(source: str) -> bool:
+    host = urlsplit(source).hostname if "://" in source else None
+    return not host or host in ("localhost", "::1") or host.startswith("127.")
 
 
 Source = Annotated[str, Field(min_length=1), AfterValidator(_check_source)]
@@ -50,7 +57,10 @@ class Organism(Section):
 
 
 class Sources(Section):
-    """Each is a URL or a local path, compressed or not. {taxon} and {code} are the organism's."""
+    """Each is a URL or a local path, compressed or not. {taxon} and {code} are the organism's.
+
+    If any is local, those marked optional are null unless you name them, and so never fetched.
+    """
 
     biogrid: Source = (
         "https://downloads.thebiogrid.org/Download/BioGRID/Latest-Release/"
@@ -67,6 +77,12 @@ class Sources(Section):
     """The resolutions of all PDB entries."""
     structures: Source = "https://files.rcsb.org/download/{id}.cif.gz"
     """One PDB entry. For 1ABC, {id} is 1abc, {ID} 1ABC, {middle} ab and {long_id} pdb_00001abc."""
+    obsolete_structures: Source | None = (
+        "https://files.wwpdb.org/pub/pdb/data/structures/obsolete/mmCIF/{middle}/{id}.cif.gz"
+    )
+    """Optional: where to look for an entry that `structures` no longer has."""
+    contact_maps: LocalPath | None = None
+    """A folder of inner networks, each named after its protein, to use in place of the PDB."""
     annotations: Source = "https://current.geneontology.org/annotations/gaf/{code}-uniprot.gaf.gz"
     """GO annotations (GAF), keyed by UniProt accession or by SGD or MGI id."""
     earlier_annotations: Source | None = (
@@ -75,30 +91,34 @@ class Sources(Section):
     """An older GAF, for the temporal protocol. None by default with another GAF or organism."""
     ontology: Source = "https://current.geneontology.org/ontology/go-basic.obo"
     """go-basic.obo, best of the same release as `annotations`."""
-    string: Source = (
-        "https://stringdb-downloads.org/download/protein.links.detailed.v12.0/"
-        "{taxon}.protein.links.detailed.v12.0.txt.gz"
+    publications: Source | None = "https://ftp.ncbi.nlm.nih.gov/gene/DATA/gene2pubmed.gz"
+    """Optional: NCBI's gene2pubmed, which lists the genes of each paper."""
+    earlier_publications: Source | None = None
+    """gene2pubmed as of `earlier_annotations`. null: the papers up to the last that those cite."""
+    string: Source | None = (
+        "https://stringdb-downloads.org/download/protein.links.detailed.v12.5/"
+        "{taxon}.protein.links.detailed.v12.5.txt.gz"
     )
-    """STRING's links with a score for each channel; read only if `interactions.source` says so."""
-    string_proteins: Source = (
-        "https://stringdb-downloads.org/download/protein.info.v12.0/"
-        "{taxon}.protein.info.v12.0.txt.gz"
+    """Optional, unless it is `interactions.source`: STRING's links with each channel's score."""
+    string_proteins: Source | None = (
+        "https://stringdb-downloads.org/download/protein.info.v12.5/"
+        "{taxon}.protein.info.v12.5.txt.gz"
     )
     """The names of STRING's proteins, of the same version as `string`."""
-    alphafold: Source = "https://alphafold.ebi.ac.uk/api/prediction/{accession}"
-    """AlphaFold DB's API, or a template for the model files; read only if `alphafold` is true."""
+    alphafold: Source | None = "https://alphafold.ebi.ac.uk/api/prediction/{accession}"
+    """Optional, unless `alphafold` is true: AlphaFold DB's API, or a template for its files."""
 
-    @field_validator("structures")
+    @field_validator("structures", "obsolete_structures")
     @classmethod
-    def _names_an_entry(cls, template: str) -> str:
-        if not any(field in template for field in ("{id}", "{ID}", "{long_id}")):
+    def _names_an_entry(cls, template: str | None) -> str | None:
+        if template and not any(field in template for field in ("{id}", "{ID}", "{long_id}")):
             raise ValueError("must hold {id}, as in structures/{id}.cif.gz")
         return template
 
     @field_validator("alphafold")
     @classmethod
-    def _names_a_protein(cls, template: str) -> str:
-        if "{accession}" not in template:
+    def _names_a_protein(cls, template: str | None) -> str | None:
+        if template and "{accession}" not in template:
             raise ValueError("must hold {accession}, as in models/AF-{accession}-F1-model_v6.cif")
         return template
 
@@ -139,6 +159,17 @@ class Interactions(Section):
     """Keep only the network's largest connected component, as the paper does."""
 
 
+class EvidenceSources(Section):
+    publications: bool = True
+    """The papers on each gene, from `sources.publications`."""
+    domains: bool = True
+    """Each protein's Pfam domains, from UniProt."""
+    genetic: bool = True
+    """BioGRID's genetic interactions, if the network is BioGRID's."""
+    string: bool = True
+    """Each of `interactions.channels` as a weighted network of its own, from `sources.string`."""
+
+
 class Resolution(Section):
     below: float = Field(default=3.0, gt=0)
     """Keep PDB entries whose resolution, in Å, is below this."""
@@ -150,7 +181,7 @@ class Labels(Section):
     aspect: Literal["biological_process", "molecular_function", "cellular_component"] = (
         "biological_process"
     )
-    """The part of the Gene Ontology to predict."""
+    """The part of the Gene Ontology that protocols test. Predictions cover all three."""
     evidence: list[EvidenceCode] = Field(
         default=["EXP", "IDA", "IPI", "IMP", "IGI", "IEP"], min_length=1
     )
@@ -178,17 +209,41 @@ class DataKeys(Section):
     """How sources that are URLs are fetched and kept."""
     interactions: Interactions = Interactions()
     """The protein network."""
+    identifiers: Literal["best", "paper"] = "best"
+    """best maps renamed genes and those with several entries. paper: id and symbol must agree."""
+    evidence: EvidenceSources = EvidenceSources()
+    """What predictions draw on besides the network, sequences, structures and annotations."""
     resolution: Resolution = Resolution()
     """Which PDB entries are good enough."""
+    min_modelled: float = Field(default=0.5, ge=0, le=1)
+    """If a chain has coordinates for a smaller share of its sequence, a better one is sought."""
     alphafold: bool = False
     """Give AlphaFold DB models to the proteins that have no experimental structure."""
     labels: Labels = Labels()
     """Which GO annotations are labels."""
 
     @model_validator(mode="after")
-    def _earlier_annotations_fit(self) -> Self:
-        """The default earlier release precedes the default annotations, and is about humans."""
-        usual = self.organism.taxon == _HUMAN and self.sources.annotations == Sources().annotations
-        if not usual and "earlier_annotations" not in self.sources.model_fields_set:
-            self.sources = self.sources.model_copy(update={"earlier_annotations": None})
+    def _unwanted_sources_are_null(self) -> Self:
+        """Whatever is left under `sources` may be fetched."""
+        given = self.sources.model_dump()
+        named = {key for key in self.sources.model_fields_set if given[key]}
+        string_network = self.interactions.source == "string"
+        required = {*_STRING} if string_network else set()
+        required |= {"alphafold"} if self.alphafold else set()
+        unwanted = set()
+        if any(_is_local(given[key]) for key in named):
+            unwanted |= {"publications", "obsolete_structures", "alphafold", *_STRING} - named
+        # The default earlier release precedes the default annotations, and is about humans.
+        if self.organism.taxon != _HUMAN or given["annotations"] != Sources().annotations:
+            unwanted |= {"earlier_annotations"} - named
+        if not self.evidence.publications:
+            unwanted |= {"publications", "earlier_publications"}
+        if not (self.evidence.string and given["string"]):
+            unwanted |= {*_STRING}
+        sources = self.sources.model_copy(update=dict.fromkeys(unwanted - required))
+        required |= {*_STRING} if sources.string or sources.string_proteins else set()
+        required |= {"publications"} if sources.earlier_publications else set()
+        if lacking := sorted(key for key in required if not getattr(sources, key)):
+            raise ValueError(f"the other keys need `sources.{lacking[0]}`, so name it")
+        self.sources = sources
         return self

@@ -31,28 +31,33 @@ _SEARCHES = {
 # any better alignment is then full of identical words.
 _SURE_SHARE, _SURE_SCORES = 0.5, (200, 700)
 # A full list of quick hits may have lost a rival, unless its last hit is this far behind its first.
-_CLEAR_LEAD = 0.9
+CLEAR_LEAD = 0.9
 _QUICK = ["-word_size", "4", "-threshold", "999", "-max_target_seqs", str(QUICK_TARGETS)]
 _THOROUGH = ["-max_target_seqs", "1000"]
 
 
 def top_hits(
-    queries: Sequence[str], targets: Sequence[str], *, aligner: str, e_value: float
+    queries: Sequence[str],
+    targets: Sequence[str],
+    *,
+    aligner: str,
+    e_value: float,
+    within: float = 1,
 ) -> pd.DataFrame:
-    """Return, for each query, all targets that tie for its best score."""
+    """Return, for each query, the targets that reach `within` (0.9 to 1) of its best score."""
     if not len(queries) or not len(targets):
         return hit_table([])
     search = pkgutil.resolve_name(_SEARCHES[aligner])
     hits = search(queries, targets, e_value=e_value, quick=True)
     found = hits.groupby("query")["score"].agg(["max", "min", "size"]).reindex(range(len(queries)))
     strong = found["max"] >= np.clip(_SURE_SHARE * _self_scores(queries), *_SURE_SCORES)
-    complete = (found["size"] < QUICK_TARGETS) | (found["min"] < _CLEAR_LEAD * found["max"])
+    complete = (found["size"] < QUICK_TARGETS) | (found["min"] < CLEAR_LEAD * found["max"])
     unsure = np.flatnonzero(~(strong & complete))
     if len(unsure):
         again = search([queries[i] for i in unsure.tolist()], targets, e_value=e_value, quick=False)
         again["query"] = unsure[again["query"]]
         hits = pd.concat([hits[~hits["query"].isin(unsure)], again])
-    best = hits["score"] == hits.groupby("query")["score"].transform("max")
+    best = hits["score"] >= within * hits.groupby("query")["score"].transform("max")
     return hits[best].sort_values(["query", "target"], ignore_index=True)
 
 

@@ -4,24 +4,19 @@
 sequence`. Searches run on distinct sequences, which hits name by their rank in sorted order.
 """
 
-from collections.abc import Collection
-
 import numpy as np
 import pandas as pd
 
 from nonet.proteins.aligners import top_hits
-from nonet.providers.ledger import dropped_table
+from nonet.providers.ledger import Ledger
 
-STAGE = "best_hits"
-
-
-def proteins_with_entries(
-    nodes: pd.DataFrame, listed: pd.DataFrame, entries: Collection[str]
-) -> pd.DataFrame:
-    """Return the proteins to search: those for which UniProt lists one of `entries`."""
-    solved = nodes["accession"].isin(listed["accession"][listed["entry"].isin(entries)])
-    table = nodes.assign(node=np.arange(len(nodes)))
-    return table.loc[solved & (nodes["sequence"] != ""), ["node", "accession", "sequence"]]
+CHOICE_COLUMNS = ["node", "accession", "entry", "chain", "identity", "length"]
+# Among chains of one score, the best resolved comes first.
+_PREFERENCE = ["resolution", "entry", "chain"]
+# A chain may be a listed protein's although a paralogue scores this share better, by a mutation in
+# the construct or by BLAST's correction for composition.
+_NEAR_TIE = 0.9
+_MAX_CHOICES = 10
 
 
 def search_from_chains(
@@ -32,11 +27,13 @@ def search_from_chains(
     shards: int,
     aligner: str,
     e_value: float,
+    listed_only: bool,
 ) -> pd.DataFrame:
     """Return the best protein sequences for one shard of the chain sequences."""
     queries = _distinct(chains)
     chosen = np.arange(len(queries))[shard::shards]
-    return _search(queries, chosen, _distinct(proteins), aligner, e_value)
+    within = _NEAR_TIE if listed_only else 1
+    return _search(queries, chosen, _distinct(proteins), aligner, e_value, within)
 
 
 def search_from_proteins(
@@ -51,7 +48,7 @@ def search_from_proteins(
 ) -> pd.DataFrame:
     """Return the best chain sequences for one shard of the proteins that some chain hit best."""
     chosen = np.unique(from_chains["target"])[shard::shards]
-    return _search(_distinct(proteins), chosen, _distinct(chains), aligner, e_value)
+    return _search(_distinct(proteins), chosen, _distinct(chains), aligner, e_value, 1)
 
 
 def reciprocal_best_hits(
@@ -59,20 +56,17 @@ def reciprocal_best_hits(
     chains: pd.DataFrame,
     from_chains: pd.DataFrame,
     from_proteins: pd.DataFrame,
-    listed: pd.DataFrame | None,
-) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Return the pairs (`node accession entry chain identity`) and the proteins left without one.
-
-    With `listed`, a table of `accession` and `entry`, only pairs that it holds are kept.
-    """
+    *,
+    ledger: Ledger,
+) -> pd.DataFrame:
+    """The paper's pairs, as `CHOICE_COLUMNS`: a protein and a chain that hit each other best."""
     known = _ranked(proteins, "protein")
-    # Among chains of one sequence, and among tied sequences, the best resolved comes first.
-    preference = ["resolution", "entry", "chain"]
-    chosen = _ranked(chains, "target").sort_values(preference).drop_duplicates("target")
+    chosen = _ranked(chains, "target").sort_values(_PREFERENCE).drop_duplicates("target")
     forward = (
-        known.merge(from_proteins, left_on="protein", right_on="query")
-        .merge(chosen[["target", *preference]], on="target")
-        .sort_values(preference)
+        known.drop(columns="sequence")
+        .merge(from_proteins, left_on="protein", right_on="query")
+        .merge(chosen, on="target")
+        .sort_values(_PREFERENCE)
         .drop_duplicates("node")
     )
     backward = (
@@ -80,18 +74,44 @@ def reciprocal_best_hits(
         .sort_values("accession")
         .drop_duplicates("query")
     )
-    pairs = forward.merge(backward[["node", "query"]].rename(columns={"query": "target"}))
+    pairs = forward.merge(backward[["accession", "query"]].rename(columns={"query": "target"}))
+    _account(proteins, forward, pairs, "its best PDB chain hits another protein better", ledger)
+    return _choices(pairs)
 
-    reasons = pd.Series("no PDB chain has it as its best hit", index=known["node"])
-    reasons[forward["node"]] = "its best PDB chain hits another protein better"
-    reasons[pairs["node"]] = "UniProt does not list its best PDB entry for it"
-    if listed is not None:
-        pairs = pairs.merge(listed[["accession", "entry"]].drop_duplicates())
-    reasons = reasons.drop(pairs["node"])
-    items = known.set_index("node")["accession"][reasons.index]
-    dropped = dropped_table(STAGE, zip(items, reasons, strict=True))
-    pairs = pairs.sort_values("node", ignore_index=True)
-    return pairs[["node", "accession", "entry", "chain", "identity"]], dropped
+
+def listed_best_hits(
+    proteins: pd.DataFrame,
+    chains: pd.DataFrame,
+    from_chains: pd.DataFrame,
+    listed: pd.DataFrame,
+    *,
+    ledger: Ledger,
+) -> pd.DataFrame:
+    """Each protein's chains in the entries `listed` for it, as `CHOICE_COLUMNS`, the best first.
+
+    A chain goes to the protein that it hits best among those listed for its entry, and to all of
+    them if they tie, as identical paralogues do.
+    """
+    hit = _ranked(proteins, "target").drop(columns="sequence").merge(from_chains)
+    own = _ranked(chains, "query").merge(hit).merge(listed[["accession", "entry"]])
+    best = own[own["score"] == own.groupby(["entry", "chain"])["score"].transform("max")]
+    ranked = best.sort_values(["score", *_PREFERENCE], ascending=[False, True, True, True])
+    pairs = ranked.drop_duplicates(["node", "entry"]).groupby("node").head(_MAX_CHOICES)
+    _account(proteins, hit, pairs, "no chain of the entries listed for it hits it best", ledger)
+    return _choices(pairs)
+
+
+def _account(
+    proteins: pd.DataFrame, hit: pd.DataFrame, paired: pd.DataFrame, reason: str, ledger: Ledger
+) -> None:
+    everyone, near = set(proteins["accession"]), set(hit["accession"])
+    ledger.drop("no PDB chain has it as its best hit", everyone - near)
+    ledger.drop(reason, near - set(paired["accession"]))
+
+
+def _choices(pairs: pd.DataFrame) -> pd.DataFrame:
+    table = pairs.assign(length=pairs["sequence"].str.len())[CHOICE_COLUMNS]
+    return table.sort_values("node", kind="stable", ignore_index=True)
 
 
 def _distinct(table: pd.DataFrame) -> np.ndarray:
@@ -104,7 +124,14 @@ def _ranked(table: pd.DataFrame, column: str) -> pd.DataFrame:
 
 
 def _search(
-    queries: np.ndarray, chosen: np.ndarray, targets: np.ndarray, aligner: str, e_value: float
+    queries: np.ndarray,
+    chosen: np.ndarray,
+    targets: np.ndarray,
+    aligner: str,
+    e_value: float,
+    within: float,
 ) -> pd.DataFrame:
-    hits = top_hits(list(queries[chosen]), list(targets), aligner=aligner, e_value=e_value)
+    hits = top_hits(
+        list(queries[chosen]), list(targets), aligner=aligner, e_value=e_value, within=within
+    )
     return hits.assign(query=chosen[hits["query"]])

@@ -1,8 +1,9 @@
 """The PDB chains among which proteins look for their structure."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
+import numpy as np
 import pandas as pd
 
 from nonet.providers.ledger import Ledger
@@ -32,6 +33,15 @@ def resolved_entries(
     ledger.remain("Any PDB entry", "proteins", len(proteins))
     ledger.remain("An entry of good resolution", "proteins", len(served))
     return passed
+
+
+def proteins_with_entries(
+    nodes: pd.DataFrame, listed: pd.DataFrame, entries: Collection[str]
+) -> pd.DataFrame:
+    """Return the proteins to search: those for which UniProt lists one of `entries`."""
+    solved = nodes["accession"].isin(listed["accession"][listed["entry"].isin(entries)])
+    table = nodes.assign(node=np.arange(len(nodes)))
+    return table.loc[solved & (nodes["sequence"] != ""), ["node", "accession", "sequence"]]
 
 
 def candidate_chains(chains: pd.DataFrame, passed: pd.Series, *, ledger: Ledger) -> pd.DataFrame:

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from nonet.errors import InputError
@@ -23,7 +24,8 @@ def interaction_network(
     names = genes["symbol"].mask(shared, genes["symbol"] + "_" + genes["id"]).to_numpy(str)
     order = np.argsort(names)
     names, genes = names[order], genes.iloc[order]
-    adjacency = adjacency_from_edges(np.argsort(order)[pairs], len(names))
+    pairs = np.argsort(order)[pairs]
+    adjacency = adjacency_from_edges(pairs, len(names))
     if not adjacency.nnz:
         raise InputError("The interactions join no two different proteins, so there is no network.")
 
@@ -43,5 +45,15 @@ def interaction_network(
     ledger.tally("edge outside the largest component", (adjacency.nnz - kept.nnz) // 2)
     ledger.remain("Network", "edges", kept.nnz // 2)
     ledger.remain("Network", "proteins", keep.sum())
-    network = NetworkOfNetworks((Level.single(kept),), names[keep])
+    weights = None
+    if reported.scores is not None:
+        weights = _best_scores(pairs, reported.scores, len(names))[keep][:, keep]
+    network = NetworkOfNetworks((Level.single(kept, weights),), names[keep])
     return network, genes[keep].assign(name=names[keep]).reset_index(drop=True)
+
+
+def _best_scores(pairs: np.ndarray, scores: np.ndarray, nodes: int) -> sparse.csr_array:
+    rows = pd.DataFrame({"low": pairs.min(axis=1), "high": pairs.max(axis=1), "score": scores})
+    best = rows.query("low < high").groupby(["low", "high"], as_index=False).max()
+    upper = sparse.csr_array((best["score"], (best["low"], best["high"])), shape=(nodes, nodes))
+    return sparse.csr_array(upper + upper.T)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pyopal
 
-from nonet.proteins.aligners import QUICK_TARGETS, hit_table
+from nonet.proteins.aligners import CLEAR_LEAD, QUICK_TARGETS, hit_table
 from nonet.proteins.search.extension import extend_seeds
 from nonet.proteins.search.scoring import AMINO_ACIDS, GAP_EXTEND, GAP_OPEN, Encoded, least_score
 from nonet.proteins.search.seeds import FIRST, SECOND, find_seeds
@@ -20,7 +20,7 @@ def smith_waterman(
 ) -> pd.DataFrame:
     """Score each query against all targets or, if `quick`, against those with the best seeds.
 
-    Identity needs a slow traceback, so only each query's best hits have one.
+    Identity needs a slow traceback, so only hits near each query's best have one.
     """
     queries, targets = ([_UNUSUAL.sub("X", text) for text in part] for part in (queries, targets))
     # pyopal's opening cost includes the gap's first residue.
@@ -34,9 +34,9 @@ def smith_waterman(
         text, chosen = queries[query], everything if shortlist is None else shortlist
         among = database if shortlist is None else database.extract(shortlist.tolist())
         scores = np.array([hit.score for hit in aligner.align(text, among, algorithm="sw")])
-        best, least = scores.max(), least_score(e_value, len(text) * residues)
-        for i in np.flatnonzero(scores >= max(least, 0 if quick else best)):
-            identity = _identity(aligner, text, targets[chosen[i]]) if scores[i] == best else np.nan
+        near, least = CLEAR_LEAD * scores.max(), least_score(e_value, len(text) * residues)
+        for i in np.flatnonzero(scores >= max(least, 0 if quick else near)):
+            identity = _identity(aligner, text, targets[chosen[i]]) if scores[i] >= near else np.nan
             rows.append((query, chosen[i], scores[i], identity))
     return hit_table(rows)
 

@@ -1,12 +1,15 @@
 """The biological dataset in numbers."""
 
-from collections.abc import Iterable
-
+import numpy as np
 import pandas as pd
 
 from nonet.graph.non import NetworkOfNetworks
 from nonet.graph.tasks import NEGATIVE, Tasks
-from nonet.providers.ledger import FUNNEL_COLUMNS
+
+_CHAIN_COLUMNS = [
+    *("accession", "entry", "chain", "identity", "residues", "contacts"),
+    *("modelled", "origin", "name"),
+]
 
 
 def summary(
@@ -24,11 +27,12 @@ def summary(
     }
 
 
-def funnel(
-    mapping: Iterable[pd.DataFrame], structures: int, labelling: Iterable[pd.DataFrame]
-) -> pd.DataFrame:
-    """What remained after each step, from the provider's rows to the labelled proteins."""
-    networks = pd.DataFrame(
-        [("A structure network", "proteins", structures)], columns=FUNNEL_COLUMNS
+def chain_table(chosen: pd.DataFrame, non: NetworkOfNetworks) -> pd.DataFrame:
+    """The rows of chains.tsv: the structures `chosen` for nodes, and their networks' sizes."""
+    offsets, node = non.inner_offsets, chosen["node"].to_numpy()
+    table = chosen.assign(
+        residues=np.diff(offsets)[node],
+        contacts=np.diff(non.inner.adjacency.indptr[offsets])[node] // 2,
+        name=non.names[node],
     )
-    return pd.concat([*mapping, networks, *labelling]).astype({"count": int})
+    return table.sort_values(["accession", "name"]).reindex(columns=_CHAIN_COLUMNS)

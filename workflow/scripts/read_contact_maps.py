@@ -1,0 +1,21 @@
+import numpy as np
+
+from nonet.dataset.parts import save_part
+from nonet.graph.non import NetworkOfNetworks
+from nonet.io.tables import load_table, write_table
+from nonet.jobs.logs import log_to
+from nonet.own.structures import inner_level
+from nonet.proteins.summary import chain_table
+from nonet.providers.ledger import Ledger
+
+log_to(snakemake.log[0])
+files, outputs, ledger = snakemake.input, snakemake.output, Ledger("structures")
+network, nodes = NetworkOfNetworks.load(files.network), load_table(files.nodes)
+level = inner_level(files.contact_maps, nodes, ledger, **snakemake.params.settings)
+non = NetworkOfNetworks((level, network.top), network.names)
+non.save(outputs.non)
+chosen = nodes.assign(node=nodes.index, origin="contact_maps")[np.diff(non.inner_offsets) > 0]
+save_part(chosen[["node"]], outputs.with_inner, network.names)
+write_table(chain_table(chosen, non), outputs.chains)
+ledger.remain("A structure network", "proteins", len(chosen))
+ledger.save(outputs.dropped, outputs.funnel)
