@@ -1,9 +1,5 @@
-import os
-import shutil
-
 import pandas as pd
 import pytest
-from selenium import webdriver
 
 from nonet.evaluation.comparison import compare
 from nonet.io.tables import write_table
@@ -50,24 +46,3 @@ def compared(tmp_path_factory):
         return path, load_comparison(path)
 
     return save
-
-
-@pytest.fixture(scope="session")
-def browser():
-    chromium, driver = shutil.which("chromium"), shutil.which("chromedriver")
-    if not (chromium and driver):
-        pytest.skip("chromium and chromedriver are not on the PATH")
-    options = webdriver.ChromeOptions()
-    options.binary_location = chromium
-    flags = [
-        *("headless", "disable-gpu", "disable-quic", "no-first-run", "disable-sync"),
-        *("disable-background-networking", "disable-component-update"),
-        "host-resolver-rules=MAP * ~NOTFOUND",
-    ]
-    if hasattr(os, "geteuid") and os.geteuid() == 0:
-        flags.append("no-sandbox")  # Chromium does not start as root without it.
-    for flag in flags:
-        options.add_argument(f"--{flag}")
-    options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
-    with webdriver.Chrome(options, webdriver.ChromeService(driver)) as session:
-        yield session

@@ -12,12 +12,12 @@ from nonet.jobs.plan import Plan
 from nonet.report.accuracy import synthetic_figures
 from nonet.report.aupr_figure import aupr_figure
 from nonet.report.data_figures import network_figure
-from nonet.report.names import colour
 from nonet.report.style import save_figure
 from nonet.report.term_figures import term_figures
 from nonet.report.term_grid import MAX_TERMS, term_grid
 from nonet.report.term_tables import raw_scores, term_tables
 from nonet.report.toy import toy_figure
+from nonet.report.words import colour
 from nonet.synthetic.generator import generate
 from nonet.synthetic.recipe import Recipe, Size
 

@@ -7,8 +7,8 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from nonet.report.comparison import sides
-from nonet.report.names import colour, in_order, title
 from nonet.report.style import INK, new_figure, styled
+from nonet.report.words import colour, in_order, title
 
 SETTING = ["across", "rewire"]
 _PAPER_HIGH_NOISE = 75

@@ -6,8 +6,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from nonet.report.comparison import by_term
-from nonet.report.names import colour, title
 from nonet.report.style import INK, new_figure, styled
+from nonet.report.words import colour, title
 
 
 @styled()

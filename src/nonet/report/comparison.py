@@ -7,7 +7,7 @@ import pandas as pd
 from nonet.approaches.catalog import APPROACHES
 from nonet.io.atomic import PathLike
 from nonet.io.tables import load_table
-from nonet.report.names import METRICS, in_order
+from nonet.report.words import METRICS, in_order
 
 _NUMBERS = ("positives", "depth", "mean", "sem", "random", "p", "q", "rank")
 

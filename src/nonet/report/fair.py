@@ -11,9 +11,9 @@ from nonet.evaluation.scores import RANDOM
 from nonet.io.atomic import PathLike
 from nonet.io.tables import load_table
 from nonet.report.html import render
-from nonet.report.names import colour, in_order, title
 from nonet.report.section import Section
 from nonet.report.style import GREY, new_figure, styled
+from nonet.report.words import colour, in_order, title
 
 _METRICS = ["aupr_ratio", "auroc", "fmax"]
 

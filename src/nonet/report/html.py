@@ -1,7 +1,7 @@
 """What all of nonet's pages are made of: templates, tables, pictures, and the page around them."""
 
 import base64
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 
 import pandas as pd
@@ -11,7 +11,7 @@ from markupsafe import Markup
 from nonet.approaches.catalog import APPROACHES
 from nonet.io.atomic import PathLike
 from nonet.report.captions import caption
-from nonet.report.names import METRICS, colour, title
+from nonet.report.words import METRICS, colour, counted, listed, percent, score, title
 
 _MEDIA = {"png": "image/png", "svg": "image/svg+xml"}
 
@@ -59,11 +59,6 @@ def picture(image: bytes, words: str, *, suffix: str = "png", download: str = ""
     return render("picture.html", url=url, words=words, suffix=suffix, download=download)
 
 
-def listed(items: Sequence[str]) -> str:
-    """Return `a, b and c`."""
-    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
-
-
 def _stored_picture(png: PathLike, words: str) -> Markup:
     return picture(Path(png).read_bytes(), words)
 
@@ -83,5 +78,7 @@ _TEMPLATES.filters.update(
     approach_colour=colour,
     metric_title=METRICS.__getitem__,
     thousands="{:,.0f}".format,
-    score=lambda value: "–" if value != value else f"{value:.3f}",
+    counted=counted,
+    percent=percent,
+    score=score,
 )

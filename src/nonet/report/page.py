@@ -12,9 +12,9 @@ from nonet.approaches.catalog import APPROACHES
 from nonet.io.tables import load_table
 from nonet.report import paper
 from nonet.report.html import page, render
-from nonet.report.names import in_order
 from nonet.report.section import Section, figures_in
 from nonet.report.times import COLUMNS
+from nonet.report.words import in_order
 
 Files = Mapping[str, str]
 

@@ -9,9 +9,9 @@ import pandas as pd
 from nonet.io.tables import load_table
 from nonet.report.accuracy import mean_accuracy
 from nonet.report.comparison import by_metric, by_term, load_comparison, sides, term_facts
-from nonet.report.html import listed, render
-from nonet.report.names import title
+from nonet.report.html import render
 from nonet.report.section import Section, figures_in
+from nonet.report.words import listed, title
 
 _EXAMPLES = 3
 

@@ -10,9 +10,9 @@ from matplotlib.figure import Figure
 from nonet.io.atomic import PathLike
 from nonet.io.tables import load_table
 from nonet.report.html import render
-from nonet.report.names import colour
 from nonet.report.section import Section
 from nonet.report.style import GREY, new_figure, styled
+from nonet.report.words import colour
 
 # With about 15 bytes a pair, the page stays small enough to mail.
 _OF_TERM, _OF_PROTEIN, _MOST_PAIRS = 10, 3, 120_000

@@ -11,10 +11,10 @@ from matplotlib.ticker import MaxNLocator, NullFormatter, ScalarFormatter
 
 from nonet.evaluation.comparison import GROUPS
 from nonet.report.comparison import by_metric, sides
-from nonet.report.names import METRICS, colour, title
 from nonet.report.style import GREY, INK, PALE, new_figure, styled
 from nonet.report.term_grid import term_grid
 from nonet.report.term_tables import SIGN, WON_BY_COMBINED
+from nonet.report.words import METRICS, colour, title
 
 
 def term_figures(

@@ -14,8 +14,8 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
 from nonet.report.comparison import by_term
-from nonet.report.names import METRICS, colour, title
 from nonet.report.style import INK, PALE, styled
+from nonet.report.words import METRICS, colour, title
 
 MAX_TERMS = 280
 

@@ -3,6 +3,18 @@ for (const box of document.querySelectorAll(".table")) {
   const rows = [...body.rows];
   const headings = [...box.querySelectorAll("th")];
 
+  const table = box.querySelector("table");
+  const fit = () => {
+    table.classList.remove("cards");
+    if (table.offsetWidth <= table.parentElement.clientWidth + 1) return;
+    table.classList.add("cards");
+    for (const cell of body.querySelectorAll("td:not([data-heading])")) {
+      cell.dataset.heading = headings[cell.cellIndex].textContent;
+    }
+  };
+  addEventListener("resize", fit);
+  box.closest("details")?.addEventListener("toggle", fit);
+
   const search = box.querySelector("input");
   if (search) {
     const texts = rows.map(row => [...row.cells].map(cell => cell.textContent).join(" ").toLowerCase());
@@ -19,7 +31,6 @@ for (const box of document.querySelectorAll(".table")) {
   headings.forEach((heading, column) => {
     const numeric = rows[0]?.cells[column]?.classList.contains("number");
     heading.classList.toggle("number", Boolean(numeric));
-    heading.style.whiteSpace = "normal";
     heading.addEventListener("click", () => {
       // Numbers start with the largest and text with A. Cells without a number come last.
       const rising = heading.ariaSort ? heading.ariaSort === "descending" : !numeric;
@@ -34,4 +45,5 @@ for (const box of document.querySelectorAll(".table")) {
       body.append(...[...rows].sort(compare));
     });
   });
+  fit();
 }
