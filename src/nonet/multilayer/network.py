@@ -1,7 +1,7 @@
 """Multilayer networks: multiplex, or with one kind of node a layer."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple, Self
 
@@ -26,16 +26,18 @@ class Relation(NamedTuple):
 
 @dataclass(frozen=True)
 class MultilayerNetwork:
-    """Undirected, unweighted edges of several types over nodes that are sorted by layer.
+    """Undirected edges of several types over nodes that are sorted by layer.
 
     `layers` names the node sets, and a node is only ever compared within its own. A multiplex
-    network has one set, `SHARED`, with one relation for each of its layers.
+    network has one set, `SHARED`, with one relation for each of its layers. A relation whose edges
+    differ in weight has a second matrix in `weights`, with the same entries.
     """
 
     names: np.ndarray
     layers: tuple[str, ...]
     layer_of: np.ndarray
     adjacency: Mapping[Relation, sparse.csr_array]
+    weights: Mapping[Relation, sparse.csr_array] = field(default_factory=dict)
 
     @classmethod
     def from_edges(
@@ -44,9 +46,16 @@ class MultilayerNetwork:
         layers: tuple[str, ...],
         layer_of: np.ndarray,
         edges: Mapping[Relation, np.ndarray],
+        weights: Mapping[Relation, np.ndarray] | None = None,
     ) -> Self:
+        """`weights` has a number for each of a relation's `edges`. Of repeats, the largest counts."""
         adjacency = {key: adjacency_from_edges(edges[key], len(names)) for key in sorted(edges)}
-        return cls(names, layers, layer_of, adjacency)
+        weighted = {
+            key: _weighted(adjacency[key], edges[key], values)
+            for key, values in (weights or {}).items()
+        }
+        varied = {key: matrix for key, matrix in weighted.items() if np.diff(matrix.data).any()}
+        return cls(names, layers, layer_of, adjacency, varied)
 
     def __len__(self) -> int:
         return len(self.names)
@@ -79,13 +88,32 @@ class MultilayerNetwork:
 
     def select(self, nodes: np.ndarray) -> Self:
         """Return the subnetwork on `nodes`, which must be sorted by layer, in their order."""
-        adjacency = {
-            key: matrix[nodes][:, nodes].sorted_indices() for key, matrix in self.adjacency.items()
-        }
-        return replace(
-            self, names=self.names[nodes], layer_of=self.layer_of[nodes], adjacency=adjacency
+        adjacency, weights = (
+            {key: matrix[nodes][:, nodes].sorted_indices() for key, matrix in matrices.items()}
+            for matrices in (self.adjacency, self.weights)
         )
+        names, layer_of = self.names[nodes], self.layer_of[nodes]
+        return replace(self, names=names, layer_of=layer_of, adjacency=adjacency, weights=weights)
+
+    def ranks(self, relation: Relation) -> np.ndarray:
+        """For each entry of a relation's matrix, the share of weights below its own, or one half."""
+        if relation not in self.weights:
+            return np.full(self.adjacency[relation].nnz, 0.5)
+        _, places, counts = np.unique(
+            self.weights[relation].data, return_inverse=True, return_counts=True
+        )
+        return (counts.cumsum() - counts / 2)[places] / len(places)
 
     def random_order(self, rng: np.random.Generator) -> np.ndarray:
         """Return the nodes shuffled within each layer."""
         return np.lexsort((rng.random(len(self)), self.layer_of))
+
+
+def _weighted(
+    adjacency: sparse.csr_array, edges: np.ndarray, weights: np.ndarray
+) -> sparse.csr_array:
+    proper, key = edges[:, 0] != edges[:, 1], np.array([adjacency.shape[0], 1])
+    entries, data = key @ adjacency.tocoo().coords, np.full(adjacency.nnz, -np.inf)
+    for ends in (edges[proper], edges[proper, ::-1]):
+        np.maximum.at(data, np.searchsorted(entries, ends @ key), weights[proper])
+    return sparse.csr_array((data, adjacency.indices, adjacency.indptr), adjacency.shape)
