@@ -10,11 +10,12 @@ from nonet.multilayer.experiment.measures import (
     classification,
     edge_correctness,
     significance,
+    summarise,
 )
 from nonet.multilayer.experiment.samples import generated, subnetwork
 from nonet.multilayer.experiment.trials import run_experiment
 from nonet.multilayer.noise import disguised, rewired
-from nonet.report.alignment import correctness_figure, section, summarise
+from nonet.report.alignment import correctness_figure, section
 from nonet.report.style import save_figure
 
 NETWORK = generated(40, 2, 0.5, 0.4, 10, np.random.default_rng(0))

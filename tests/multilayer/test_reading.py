@@ -4,6 +4,7 @@ import pytest
 from nonet.errors import InputError
 from nonet.multilayer import align, from_networkx, read_network
 from nonet.multilayer.reading import layout
+from nonet.multilayer.reading.evidence import prior_scores
 from nonet.multilayer.reading.mnhd import read_mnhd
 
 MULTIPLEX = [("a", "b", "1"), ("b", "c", "1"), ("c", "NA", "1"), ("a", "c", "2"), ("007", "b", "2")]
@@ -15,8 +16,8 @@ SEPARATE = [
 
 @pytest.fixture
 def read(tmp_path):
-    def read(rows, line="{0} {1} {2}", head="", **options):
-        path = tmp_path / "network.txt"
+    def read(rows, line="{0} {1} {2}", head="", name="network.txt", **options):
+        path = tmp_path / name
         path.write_text(head + "".join(line.format(*row) + "\n" for row in rows))
         return read_network(path, **options)
 
@@ -41,7 +42,6 @@ def members(network):
 @pytest.mark.parametrize(
     ("line", "head"),
     [
-        ("{0} {1} {2}", ""),
         ("{0}\t{1}\t{2}.0", "u\tv\tlayer\n"),
         ("{2};{1};{0}", "My network\nLayer;Target;Source\n"),
         ("{0} {1} {{'layer': {2}}}", ""),
@@ -101,7 +101,8 @@ def test_a_layer_column_that_looks_like_nodes_needs_columns(read):
 def test_networkx_graphs(read):
     graph = nx.MultiGraph([(u, v, {"layer": int(layer)}) for u, v, layer in MULTIPLEX])
     layers = {name: nx.Graph([row[:2] for row in MULTIPLEX if row[2] == name]) for name in "12"}
-    assert edges(from_networkx(graph)) == edges(from_networkx(layers)) == edges(read(MULTIPLEX))
+    expected = edges(read(MULTIPLEX, columns="source,target,layer"))
+    assert edges(from_networkx(graph)) == edges(from_networkx(layers)) == expected
     typed = nx.Graph([row[:2] for row in SEPARATE])
     nx.set_node_attributes(typed, {node: 1 if "g" in node else 2 for node in typed}, "layer")
     assert edges(from_networkx(typed)) == edges(read(SEPARATE))
@@ -112,20 +113,20 @@ def test_refusals(read, monkeypatch):
         read([])
     with pytest.raises(InputError, match="no edge joins two different nodes"):
         read([("a", "a", "1")])
-    with pytest.raises(InputError, match=r"line 3: .* layer is missing"):
+    with pytest.raises(InputError, match=r"line 3: nothing in `layer`"):
         read([("a", "b", "1"), ("b", "c", "")], "{0},{1},{2}", "u,v,layer\n")
     with pytest.raises(InputError, match="line 3: the layer `PPI` is `ppi` elsewhere"):
         read([("a", "b", "ppi"), ("b", "c", "ppi"), ("c", "d", "PPI")])
     renamed = [(u, v, layer.replace("2", "other")) for u, v, layer in MULTIPLEX]
     with pytest.raises(
-        InputError, match=r"multiplex of 1, 2, the target is a multiplex of 1, other"
+        InputError, match=r"the layers 1, 2, the target a multiplex of the layers 1, other"
     ):
-        align(read(MULTIPLEX), read(renamed))
-    with pytest.raises(InputError, match="the target has the separate layers 1, 2"):
-        align(read(MULTIPLEX), read(SEPARATE))
+        align(read(MULTIPLEX, layout="multiplex"), read(renamed))
+    with pytest.raises(InputError, match="the target the separate layers 1, 2"):
+        align(read(renamed), read(SEPARATE))
     monkeypatch.setattr(layout, "MAX_NODES", 4)
     with pytest.raises(InputError, match="5 nodes, and the limit is 4"):
-        read(MULTIPLEX)
+        read(renamed)
 
 
 def test_published_networks(real_data):
@@ -142,6 +143,56 @@ def test_published_networks(real_data):
     assert (len(worm), len(worm.adjacency)) == (279, 3)
 
 
-def test_symbols_turned_into_dates_are_reported(read, caplog):
-    read([*MULTIPLEX, ("a", "2-Sep", "1")])
-    assert "dates as nodes (2-Sep)" in caplog.text
+def test_symbols_turned_into_dates_are_refused(read):
+    with pytest.raises(InputError, match=r"dates as nodes \(2-Sep\)"):
+        read([*MULTIPLEX, ("a", "2-Sep", "1")], "{0} {1}")
+
+
+def test_whole_numbers_are_layers_only_where_they_cannot_be_weights(read):
+    rows = [(f"g{u}", f"g{v}", 1 + (u + v) % 3) for u, v in nx.karate_club_graph().edges]
+    with pytest.raises(InputError, match=r"layers or weights.*--columns source,target,weight"):
+        read(rows)
+    for network in (
+        read(rows, columns="source,target,weight"),
+        read(rows, head="source target weight\n"),
+        read(rows, "{0} {1} {{'weight': np.int64({2})}}"),
+    ):
+        (weights,) = network.weights.values()
+        assert weights.sum() == 2 * sum(row[2] for row in rows)
+    assert len(read(rows, columns="source,target,layer").adjacency) == 3
+    assert len(read(rows + [(u, v, 4) for u, v, _ in rows[:9]]).adjacency) == 4
+    assert read([(u, v, at + 1) for at, (u, v, _) in enumerate(rows)]).layout == "one layer"
+
+
+@pytest.mark.parametrize("name", ["network.sif", "network.txt"])
+def test_sif_relations_are_layers(read, name):
+    assert read(MULTIPLEX, "{0} pp {1}", name=name).layout == "one layer"
+    rows = [(u, v, {"1": "pp", "2": "pd"}[layer]) for u, v, layer in MULTIPLEX]
+    assert edges(read(rows, "{0} {2} {1}", name=name)) == edges(read(rows))
+    assert read(rows, "{0} {2} {1}", name=name, layout="single").layout == "one layer"
+
+
+def test_graphml_keeps_layers_and_weights(tmp_path):
+    graph = nx.Graph([(u, v, {"layer": at, "weight": len(u + v)}) for u, v, at in MULTIPLEX])
+    nx.write_graphml(graph, tmp_path / "network.graphml")
+    network = read_network(tmp_path / "network.graphml")
+    assert edges(network) == edges(from_networkx(graph)) and len(network.weights) == 2
+
+
+def test_a_prior_of_e_values_is_understood_or_refused(tmp_path):
+    source, target = (from_networkx(nx.path_graph(names)) for names in ("abc", "xyz"))
+    hits = [("a", "x", 1e-90, 300), ("a", "y", 1e-3, 10), ("b", "y", 0.0, 600), ("q", "y", 1e-9, 9)]
+
+    def scores(line, head="", columns=None):
+        path = tmp_path / "prior.tsv"
+        path.write_text(head + "".join(line.format(*hit) + "\n" for hit in hits))
+        return prior_scores(path, source, target, columns).toarray()[:2, :2].ravel()
+
+    with pytest.raises(InputError, match="look like E-values"):
+        scores("{0} {1} {2}")
+    with pytest.raises(InputError, match="a target node and then a source node"):
+        scores("{1} {0} {3}")
+    assert scores("{0} {1} {2}", "query subject E-value\n") == pytest.approx([90, 3, 0, 180])
+    assert scores("{0} {1} {2}", columns="1,2,evalue=3") == pytest.approx([90, 3, 0, 180])
+    blast = "{0} {1} 45.1 200 3 0 1 200 1 200 {2} {3}".replace(" ", "\t")
+    assert scores(blast).tolist() == scores("{0},{1},{3}").tolist() == [300, 10, 0, 600]

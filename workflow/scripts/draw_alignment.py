@@ -2,7 +2,8 @@ import pandas as pd
 
 from nonet.io.tables import load_table, write_table
 from nonet.jobs.logs import log_to
-from nonet.report.alignment import correctness_figure, summarise
+from nonet.multilayer.experiment.measures import summarise
+from nonet.report.alignment import correctness_figure
 from nonet.report.style import save_figure
 
 log_to(snakemake.log[0])

@@ -1,23 +1,18 @@
 """What `nonet align` and `nonet similarity` share: two networks, and how to compare them."""
 
+import logging
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import click
 
-from nonet.cli.files import INPUT_FILE, OUTPUT_FILE, refuse_overwriting
+from nonet.cli.files import INPUT_FILE, columns_option, output_option, refuse_overwriting
 
 _PARAMETERS = (
     click.argument("source", type=INPUT_FILE),
     click.argument("target", type=INPUT_FILE),
-    click.option(
-        "-o",
-        "--output",
-        required=True,
-        type=OUTPUT_FILE,
-        help="The TSV file to write.",
-    ),
+    output_option("The table to write."),
     click.option(
         "--method",
         type=click.Choice(["consensus", "gin", "node2vec", "features"]),
@@ -29,6 +24,7 @@ _PARAMETERS = (
     click.option(
         "--prior", type=INPUT_FILE, help="A table `source target score`, higher if alike."
     ),
+    columns_option("source", "target", "score", name="--prior-columns"),
     click.option(
         "--prior-weight", default=1.0, show_default=True, help="How much the prior counts."
     ),
@@ -37,10 +33,10 @@ _PARAMETERS = (
     ),
     click.option(
         "--layout",
-        type=click.Choice(["auto", "multiplex", "separate"]),
+        type=click.Choice(["auto", "multiplex", "separate", "single"]),
         default="auto",
         show_default=True,
-        help="Whether all layers share their nodes, or each has its own.",
+        help="Whether the layers share their nodes, each has its own, or all are merged.",
     ),
     click.option(
         "--interlayer",
@@ -49,9 +45,7 @@ _PARAMETERS = (
         help="The label of edges between layers, and the layers of their two columns. Repeatable.",
     ),
     click.option("--node-layers", type=INPUT_FILE, help="A table `node layer`, for both networks."),
-    click.option(
-        "--columns", metavar="NAMES", help="Of files without headings, as in layer,source,target."
-    ),
+    columns_option("source", "target", "weight", "layer"),
     click.option("--seed", default=0, show_default=True, help="Of all random choices."),
     click.option(
         "--threads", type=click.IntRange(1), help="Never changes results.  [default: all cores]"
@@ -80,6 +74,6 @@ def write_comparison(
     inputs = source, target, options["known"], options["prior"], options["node_layers"]
     refuse_overwriting(inputs, [output])
     reading = {name: options.pop(name) for name in ("layout", "interlayer", "node_layers")}
-    names = columns.lower().replace(",", " ").split() if columns else None
-    networks = [read_network(path, columns=names, **reading) for path in (source, target)]
+    logging.getLogger("nonet.multilayer").setLevel(logging.INFO)
+    networks = [read_network(path, columns=columns, **reading) for path in (source, target)]
     write_table(function(*networks, **options), output)

@@ -21,6 +21,8 @@ class Pair(Section):
     """A table of sure matches: source, target."""
     prior: LocalPath | None = None
     """A table of scores, higher if alike: source, target, score."""
+    prior_columns: list[str] | None = None
+    """The prior's columns, as in [source, target, evalue]. null: by their headings."""
     prior_weight: float = Field(default=1, ge=0, le=10)
     """How much the prior counts."""
     effort: float = Field(default=1, gt=0, le=1000)
@@ -29,14 +31,14 @@ class Pair(Section):
     """Less certain nodes stay unmatched."""
     top: int | None = Field(default=10, ge=1)
     """Similarities are written for this many targets a source node. null: for all."""
-    layout: Literal["auto", "multiplex", "separate"] = "auto"
-    """Whether all layers share their nodes, or each has its own."""
+    layout: Literal["auto", "multiplex", "separate", "single"] = "auto"
+    """Whether the layers share their nodes, each has its own, or all are merged."""
     interlayer: list[str] = Field(default=[])
     """Labels of edges between layers: "3", or "3=1,2" with the layers of their two columns."""
     node_layers: LocalPath | None = None
     """A table of each node's layer: node, layer."""
     columns: list[str] | None = None
-    """The columns of files without headings, as in [layer, source, target]."""
+    """The networks' columns, as in [layer, source, target]. null: by their headings."""
 
     @field_validator("interlayer", mode="before")
     @classmethod

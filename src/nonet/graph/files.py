@@ -100,13 +100,13 @@ def read_graph(path: PathLike, columns: Columns = None, *, option: str = "--colu
 
 
 def read_edge_list(
-    path: PathLike, columns: Columns = None, *, option: str = "--columns"
+    path: PathLike, columns: Columns = None, *, option: str = "--columns", text: str | None = None
 ) -> EdgeList:
-    """Read the edges as the file lists them, in the format that its suffix names."""
+    """Read the edges as the file, or its `text`, lists them, in the format of its suffix."""
     suffix = format_suffix(path)
     if suffix in _UNREAD:
         raise InputError(f"{path}: {suffix} is not read. Export GraphML, SIF or a table of edges.")
-    text = read_text(path)
+    text = read_text(path) if text is None else text
     if suffix in GRAPH_FORMATS and (suffix != ".net" or re.search(r"(?im)^\*vertices", text)):
         name, parse = GRAPH_FORMATS[suffix]
         try:
@@ -120,7 +120,7 @@ def read_edge_list(
     table = Table.read(path, EDGE_ROLES, 2, columns, text=text, option=option)
     if not columns and not table.headings and table.column(1).isin(_RELATIONS).mean() > 0.5:
         return _sif(path, text, table.separator)
-    return _matrix(table) or _cytoscape_edges(table) or _edge_table(table)
+    return _matrix(table) or _cytoscape_edges(table) or edge_table(table)
 
 
 def _weight_attribute(attributes: re.Match[str]) -> str:
@@ -129,7 +129,7 @@ def _weight_attribute(attributes: re.Match[str]) -> str:
     return weight[1] if weight else "1"
 
 
-def _edge_table(table: Table) -> EdgeList:
+def edge_table(table: Table) -> EdgeList:
     found = table.complete(2) if table.is_chosen else table.found
     if not {"source", "target"} <= found.keys():
         found = _by_position(table)
@@ -253,7 +253,7 @@ def _sif(path: PathLike, text: str, separator: str | None = None) -> EdgeList:
     heading = cells.head(1)[0] if len(cells) else []
     is_headed = all(matches(heading, EDGE_ROLES[end]) for end in ("source", "target"))
     if cells.widths.max(initial=0) < 3 or (is_headed and len(heading[0]) > 3 and not separator):
-        return _edge_table(Table.read(path, EDGE_ROLES, 2, text=text))
+        return edge_table(Table.read(path, EDGE_ROLES, 2, text=text))
     if (cells.widths == 2).any():
         line = cells.lines[cells.widths == 2][0]
         raise InputError(f"{path}, line {line}: a SIF line is `source relation target`.")

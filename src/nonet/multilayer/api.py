@@ -8,9 +8,10 @@ import numpy as np
 import pandas as pd
 
 from nonet.errors import InputError
+from nonet.io.delimited import Columns
 from nonet.multilayer.methods import Comparison, comparable, compare
 from nonet.multilayer.network import MultilayerNetwork
-from nonet.multilayer.reading.evidence import Pairs, known_matches, prior_odds
+from nonet.multilayer.reading.evidence import Pairs, known_matches, prior_scores
 from nonet.multilayer.reading.networks import as_network
 from nonet.parallel import map_threads
 
@@ -43,6 +44,7 @@ class NetworkPair:
     method: str = "consensus"
     known: Pairs | None = None
     prior: Pairs | None = None
+    prior_columns: Columns = None
     prior_weight: float = 1
     effort: float = 1
     seed: int = 0
@@ -106,7 +108,8 @@ class NetworkPair:
             *networks,
             self.method,
             known=None if known is None else known_matches(known, *networks),
-            prior=None if prior is None else prior_odds(prior, *networks, self.prior_weight),
+            prior=None if prior is None else prior_scores(prior, *networks, self.prior_columns),
+            prior_weight=self.prior_weight,
             effort=self.effort,
             seed=self.seed,
             threads=self.threads,

@@ -38,6 +38,7 @@ def compare(
     *,
     known: np.ndarray | None = None,
     prior: sparse.csr_array | None = None,
+    prior_weight: float = 1,
     effort: float = 1,
     seed: int = 0,
     threads: int | None = None,
@@ -47,9 +48,11 @@ def compare(
         raise InputError(f"There is no method `{method}`. Choose one of {', '.join(METHODS)}.")
     if method == "consensus":
         from nonet.multilayer.consensus.method import Consensus
+        from nonet.multilayer.consensus.prior import prior_odds
 
         known = np.zeros((0, 2), int) if known is None else known
         prior = sparse.csr_array((len(source), len(target))) if prior is None else prior
+        prior = prior_weight * prior_odds(prior, source, target)
         return Consensus(
             source, target, known=known, prior=prior, effort=effort, seed=seed, threads=threads
         )
@@ -62,20 +65,18 @@ def comparable(
     source: MultilayerNetwork, target: MultilayerNetwork, seed: int
 ) -> tuple[MultilayerNetwork, MultilayerNetwork]:
     """Give both networks the same relations, and orders that say nothing of the nodes' names."""
-    if (
-        len(source.adjacency)
-        == len(target.adjacency)
-        == len(source.layers)
-        == len(target.layers)
-        == 1
-    ):
-        adjacency = dict(zip(source.adjacency, target.adjacency.values(), strict=True))
-        target = replace(target, layers=source.layers, adjacency=adjacency)
-    if _describe(source) != _describe(target):
+    if source.layout != target.layout:
         raise InputError(
-            f"The layers differ: the source {_describe(source)}, the target {_describe(target)}. "
-            "Both need the same layers, named alike. If one was misread, set --layout."
+            f"The layers differ: the source has {source.layout}, the target {target.layout}. "
+            "Both need the same layers, named alike. --layout single merges all layers, and "
+            "--layout and --columns correct a wrong reading."
         )
+    if len(source.layers) == len(source.adjacency) == 1:
+        adjacency, weights = (
+            dict(zip(source.adjacency, matrices.values(), strict=False))
+            for matrices in (target.adjacency, target.weights)
+        )
+        target = replace(target, layers=source.layers, adjacency=adjacency, weights=weights)
     relations = sorted({*source.adjacency, *target.adjacency})
 
     def prepared(network: MultilayerNetwork, name: str) -> MultilayerNetwork:
@@ -84,10 +85,3 @@ def comparable(
         return whole.select(network.random_order(generator(seed, "order", name)))
 
     return prepared(source, "source"), prepared(target, "target")
-
-
-def _describe(network: MultilayerNetwork) -> str:
-    if len(network.layers) > 1:
-        return f"has the separate layers {', '.join(network.layers)}"
-    names = ", ".join(relation.name for relation in network.adjacency)
-    return "has one layer" if len(network.adjacency) == 1 else f"is a multiplex of {names}"

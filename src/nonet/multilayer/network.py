@@ -48,17 +48,30 @@ class MultilayerNetwork:
         edges: Mapping[Relation, np.ndarray],
         weights: Mapping[Relation, np.ndarray] | None = None,
     ) -> Self:
-        """`weights` has a number for each of a relation's `edges`. Of repeats, the largest counts."""
+        """`weights` has a number for each of the `edges`. Of repeats, the largest counts."""
         adjacency = {key: adjacency_from_edges(edges[key], len(names)) for key in sorted(edges)}
         weighted = {
             key: _weighted(adjacency[key], edges[key], values)
             for key, values in (weights or {}).items()
+            if np.diff(values).any()
         }
         varied = {key: matrix for key, matrix in weighted.items() if np.diff(matrix.data).any()}
         return cls(names, layers, layer_of, adjacency, varied)
 
     def __len__(self) -> int:
         return len(self.names)
+
+    def __str__(self) -> str:
+        edges = f"{int(self.degrees.sum()) // 2:,} {'weighted ' * bool(self.weights)}edges"
+        return f"{len(self):,} nodes and {edges} in {self.layout}"
+
+    @property
+    def layout(self) -> str:
+        """The layers in words. Two networks can be compared if these agree."""
+        if len(self.layers) > 1:
+            return f"the separate layers {', '.join(self.layers)}"
+        names = ", ".join(relation.name for relation in self.adjacency)
+        return "one layer" if len(self.adjacency) == 1 else f"a multiplex of the layers {names}"
 
     @cached_property
     def sizes(self) -> np.ndarray:
@@ -96,7 +109,7 @@ class MultilayerNetwork:
         return replace(self, names=names, layer_of=layer_of, adjacency=adjacency, weights=weights)
 
     def ranks(self, relation: Relation) -> np.ndarray:
-        """For each entry of a relation's matrix, the share of weights below its own, or one half."""
+        """For each entry of a relation's matrix, the share of weights below its own."""
         if relation not in self.weights:
             return np.full(self.adjacency[relation].nnz, 0.5)
         _, places, counts = np.unique(

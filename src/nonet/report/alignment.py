@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
@@ -20,23 +19,6 @@ _METHODS = {
 }
 _CORRECTNESS = {"node_correctness": "Node correctness", "edge_correctness": "Edge correctness"}
 _SURE = 0.9
-
-
-def summarise(correctness: pd.DataFrame) -> pd.DataFrame:
-    """Describe each method's node correctness, and test it against node2vec's on the same pairs."""
-    from scipy.stats import wilcoxon  # A second of importing, which the report need not spend.
-
-    nodes = correctness.pivot(
-        index=["network", "noise"], columns="method", values="node_correctness"
-    )
-    summary = nodes.agg(["count", "mean", "std", "min", "max"]).T.rename(columns={"std": "sd"})
-    summary["edge_correctness"] = correctness.groupby("method")["edge_correctness"].mean()
-    summary[["gain", "p"]] = np.nan
-    for method in nodes.columns.drop("node2vec") if "node2vec" in nodes else ():
-        gains = nodes[method] - nodes["node2vec"]
-        chance = wilcoxon(gains).pvalue if gains.any() else 1.0
-        summary.loc[method, ["gain", "p"]] = gains.mean(), chance
-    return summary.sort_values("mean", ascending=False).astype({"count": int}).reset_index()
 
 
 def correctness_figure(correctness: pd.DataFrame) -> Figure:

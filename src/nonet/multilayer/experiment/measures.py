@@ -3,6 +3,7 @@
 import warnings
 
 import numpy as np
+import pandas as pd
 from scipy import stats
 from sklearn.metrics import confusion_matrix, roc_auc_score
 
@@ -62,6 +63,21 @@ def significance(
         "student": (np.mean(scores - truth), student.statistic, student.pvalue),
         "wilcoxon": (errors.mean(), wilcoxon[0], wilcoxon[1]),
     }
+
+
+def summarise(correctness: pd.DataFrame) -> pd.DataFrame:
+    """Describe each method's node correctness, and test it against node2vec's on the same pairs."""
+    nodes = correctness.pivot(
+        index=["network", "noise"], columns="method", values="node_correctness"
+    )
+    summary = nodes.agg(["count", "mean", "std", "min", "max"]).T.rename(columns={"std": "sd"})
+    summary["edge_correctness"] = correctness.groupby("method")["edge_correctness"].mean()
+    summary[["gain", "p"]] = np.nan
+    for method in nodes.columns.drop("node2vec") if "node2vec" in nodes else ():
+        gains = nodes[method] - nodes["node2vec"]
+        chance = stats.wilcoxon(gains).pvalue if gains.any() else 1.0
+        summary.loc[method, ["gain", "p"]] = gains.mean(), chance
+    return summary.sort_values("mean", ascending=False).astype({"count": int}).reset_index()
 
 
 def _cells(called: np.ndarray, truth: np.ndarray) -> np.ndarray:

@@ -9,24 +9,26 @@ import pandas as pd
 from scipy import sparse
 
 from nonet.errors import InputError
+from nonet.graph.files import EDGE_ROLES
 from nonet.io.atomic import PathLike
-from nonet.io.user_tables import EDGE_COLUMNS, read_table
+from nonet.io.delimited import Columns, Table, read_table
 from nonet.multilayer.network import MultilayerNetwork
 
 # A file, a table with the file's columns, or a mapping from source to target or from pair to score.
 Pairs: TypeAlias = PathLike | pd.DataFrame | Mapping
 
-_KNOWN_COLUMNS = {
-    "source": (*EDGE_COLUMNS["source"], "query", "qseqid"),
-    "target": (*EDGE_COLUMNS["target"], "subject", "sseqid"),
+_LOG = logging.getLogger(__name__)
+_ENDS = {
+    "source": (*EDGE_ROLES["source"], "qseqid|qacc(ver)?|queryid"),
+    "target": (*EDGE_ROLES["target"], "sseqid|sacc(ver)?|subjectid"),
 }
-_PRIOR_COLUMNS = _KNOWN_COLUMNS | {"score": ("similarity", "bitscore", "bits", "weight", "prior")}
-_DECIMAL_COMMA = r",(?!\d{3}$)"  # 1,250 could be either, and is refused.
+_SCORES = {"score": ("bits(core)?|similarity|weight|prior",), "evalue": ("expect|eval",)}
+_BLAST_TABLE = {"source": 0, "target": 1, "score": 11}
 
 
 def known_matches(pairs: Pairs, source: MultilayerNetwork, target: MultilayerNetwork) -> np.ndarray:
     """Return (source, target) rows of node numbers."""
-    table, place = _table(pairs, _KNOWN_COLUMNS, "known matches")
+    table, place = _table(pairs, "known matches")
     found = _located(table, source, target)
     missing = table.index.difference(found["line"])
     if len(missing):
@@ -43,54 +45,81 @@ def known_matches(pairs: Pairs, source: MultilayerNetwork, target: MultilayerNet
     return found.sort_values("row")[["row", "column"]].to_numpy()
 
 
-def prior_odds(
-    pairs: Pairs, source: MultilayerNetwork, target: MultilayerNetwork, weight: float
+def prior_scores(
+    pairs: Pairs, source: MultilayerNetwork, target: MultilayerNetwork, columns: Columns = None
 ) -> sparse.csr_array:
-    """Return log odds, as if half of all matches were drawn in proportion to the scores."""
-    table, place = _table(pairs, _PRIOR_COLUMNS, "prior")
-    scores = pd.to_numeric(table["score"].str.replace(_DECIMAL_COMMA, ".", regex=True), "coerce")
-    bad = table.index[~np.isfinite(scores) | (scores < 0)]
+    """Return each pair's positive score, higher if alike. An E-value counts as its negative log."""
+    table, place = _table(pairs, "prior", columns)
+    heading = "score" if "score" in table else "evalue"
+    values = pd.to_numeric(table[heading], "coerce")
+    bad = table.index[~np.isfinite(values) | (values < 0)]
     if len(bad):
         raise InputError(
-            f"{place} {bad[0]}: the score `{table.at[bad[0], 'score']}` is not a number of 0 or "
-            "more, written with a decimal point. Higher must mean more alike."
+            f"{place} {bad[0]}: the score `{table.at[bad[0], heading]}` is not a number of 0 or "
+            "more. Higher must mean more alike."
         )
-    found = _located(table.assign(score=scores), source, target)
-    if found.empty:
+    if heading == "evalue":
+        values = -np.log10(values.clip(max(1e-300, min(1e-180, values[values > 0].min()))))
+    elif not columns and _are_evalues(values[values > 0]):
         raise InputError(
-            f"{place} {table.index[0]}: neither this nor any later row names a source node and "
-            "then a target node of the same layer."
+            f"{place} {values[values > 0].idxmin()}: these scores look like E-values, where lower "
+            "means more alike. If so, head the column `evalue`, or give `--prior-columns "
+            "1,2,evalue=3`; if not, give `--prior-columns 1,2,score=3`."
         )
-    if skipped := len(table) - found["line"].nunique():
-        logging.warning(
-            "%d rows of the prior name no nodes of one layer, and are left out.", skipped
+    table = table.assign(score=values)
+    found = _located(table, source, target)
+    turned = _located(
+        table.rename(columns={"source": "target", "target": "source"}), source, target
+    )
+    if len(turned) > 2 * len(found):
+        raise InputError(
+            f"{place} {turned['line'].min()}: the rows name a target node and then a source node. "
+            "Swap the networks, or the columns with --prior-columns."
         )
     best = found[found["score"] > 0].groupby(["row", "column"], as_index=False)["score"].max()
-    totals = [best.groupby(end)["score"].transform("sum") ** 0.5 for end in ("row", "column")]
-    choices = np.maximum(source.sizes, target.sizes)[source.layer_of[best["row"]]]
-    odds = weight * np.log1p(choices * best["score"] / totals[0] / totals[1])
-    return sparse.csr_array((odds, (best["row"], best["column"])), (len(source), len(target)))
+    if best.empty:
+        raise InputError(
+            f"{place} {table.index[0]}: neither this nor any later row scores a source node and "
+            "a target node of the same layer."
+        )
+    _LOG.info(
+        "The prior: %s of %s rows score two nodes of the networks (as `%s`).",
+        *(f"{found['line'].nunique():,}", f"{len(table):,}", heading),
+    )
+    return sparse.csr_array(
+        (best["score"], (best["row"], best["column"])), (len(source), len(target))
+    )
 
 
-def _table(pairs: Pairs, columns: dict, what: str) -> tuple[pd.DataFrame, str]:
+def _are_evalues(values: pd.Series) -> bool:
+    """Similarities do not span many orders of magnitude, all of them small."""
+    top = values.max()
+    return bool(top <= 100 and (values.min() < 1e-7 * top or values.quantile(0.25) < 1e-3 * top))
+
+
+def _table(pairs: Pairs, what: str, columns: Columns = None) -> tuple[pd.DataFrame, str]:
     """Return the pairs, and the words before a row's number in messages."""
+    scores = _SCORES if what == "prior" else {}
+    needed = [*_ENDS, *scores][:3]
     if isinstance(pairs, Mapping):
-        rows = [
-            (*key, value) if "score" in columns else (key, value) for key, value in pairs.items()
-        ]
-        pairs = pd.DataFrame(rows, columns=list(columns))
+        rows = [(*key, value) if scores else (key, value) for key, value in pairs.items()]
+        pairs = pd.DataFrame(rows, columns=needed)
     if isinstance(pairs, pd.DataFrame):
-        if pairs.empty or not set(columns) <= set(pairs):
-            raise InputError(f"The {what} must have rows, and the columns {', '.join(columns)}.")
+        if pairs.empty or not set(needed) <= {*pairs, *["score"] * ("evalue" in pairs)}:
+            raise InputError(f"The {what} must have rows, and the columns {', '.join(needed)}.")
         return pairs.reset_index(drop=True).astype(str), f"The {what}, row"
-    table = read_table(pairs, columns | {"layer": ()}, required=len(columns))
-    if not table.attrs["headed"]:
-        if table.attrs["width"] > 3:
-            raise InputError(
-                f"{pairs}: several columns and no headings. Head {', '.join(columns)}."
-            )
-        table = table[list(columns)]
-    return table, f"{pairs}, line"
+    roles = {**_ENDS, **scores, "layer": ()}
+    if not scores:
+        return read_table(pairs, roles, 2, option="headings"), f"{pairs}, line"
+    table = Table.read(pairs, roles, 3, columns, option="--prior-columns")
+    if table.width == 12 and not table.found and all(map(table.is_numeric, range(2, 12))):
+        found = _BLAST_TABLE
+    else:
+        found = table.complete(2 if "evalue" in table.found else 3)
+    cells = {
+        key: (table.numbers if key in scores else table.names)(at) for key, at in found.items()
+    }
+    return pd.DataFrame(cells), f"{pairs}, line"
 
 
 def _located(

@@ -1,6 +1,5 @@
 """From labelled edges to a network: whether layers share their nodes, and each node's layer."""
 
-import logging
 from collections.abc import Iterable, Sequence
 from itertools import combinations
 
@@ -10,6 +9,7 @@ import pandas as pd
 from nonet.errors import InputError
 from nonet.multilayer.network import SHARED, MultilayerNetwork, Relation
 
+LAYOUTS = ("auto", "multiplex", "separate", "single")
 MAX_NODES = 100_000
 MAX_LAYERS = 64
 _UNKNOWN = -1
@@ -25,49 +25,72 @@ def build_network(
     members: pd.DataFrame | None = None,
     isolated: Iterable[str] = (),
 ) -> MultilayerNetwork:
-    """Build from `source target layer` text; `place` comes before a row's number in messages.
+    """Build from `source target layer` text, and perhaps `weight`: its size counts, 0 is no edge.
 
-    `members` has the columns `node layer`. `isolated` nodes are kept if they need no layer.
+    `place` comes before a row's number in messages. `members` has the columns `node layer`.
+    `isolated` nodes are kept if they need no layer.
     """
     origin = place.rpartition(",")[0]
-    if layout not in ("auto", "multiplex", "separate"):
-        raise InputError(f"The layout is `multiplex`, `separate` or `auto`, not `{layout}`.")
-    gaps = (edges[["source", "target", "layer"]] == "").any(axis=1)
-    if gaps.any():
-        raise InputError(
-            f"{place} {gaps.idxmax()}: the source, the target or the layer is missing."
-        )
-    every = pd.concat([edges["source"], edges["target"], pd.Series(list(isolated), dtype="str")])
-    codes, names = pd.factorize(every, sort=True)
-    label_of, labels = pd.factorize(edges["layer"], sort=True)
-    _refuse_size(origin, len(names), len(labels))
-    _refuse_misspelt_layers(edges["layer"], labels, place)
-    ends = codes[: 2 * len(edges)].reshape(2, -1).T
-    groups = {label: np.flatnonzero(label_of == at) for at, label in enumerate(labels)}
+    if layout not in LAYOUTS:
+        raise InputError(f"The layout is one of {', '.join(LAYOUTS)}, not `{layout}`.")
+    edges = edges.assign(weight=abs(edges.get("weight", 1.0)))
+    edges = edges[edges["weight"] > 0].assign(**{"layer": SHARED} if layout == "single" else {})
+    names, ends, groups = _numbered(edges, isolated)
+    _refuse_size(origin, len(names), len(groups))
+    _refuse_misspelt_layers(edges["layer"], pd.Index(groups), place)
     pairs = {label: ends[rows] for label, rows in groups.items()}
 
-    declared = {label: joined for label, _, joined in (s.partition("=") for s in interlayer)}
-    bridges = set(declared) & set(labels)
-    if declared and not bridges:
-        logging.warning("%s: no edge has the interlayer label %s.", origin, ", ".join(declared))
-    if layout != "multiplex" and not declared:
-        bridges = _bridges(pairs, len(names))
+    joins = {label: joined for label, _, joined in (s.partition("=") for s in interlayer)}
+    if joins and not joins.keys() & groups.keys():
+        raise InputError(f"{origin}: no edge has the interlayer label {', '.join(joins)}.")
+    told = joins or members is not None
+    if not joins and layout in ("auto", "separate"):
+        joins = dict.fromkeys(_bridges(pairs, len(names)), "")
     if layout == "auto":
-        told = declared or members is not None
-        layout = "separate" if told else _layout(pairs, bridges, names, origin)
-    if layout == "multiplex":
-        network = MultilayerNetwork.from_edges(
-            np.asarray(names, object),
-            (labels[0] if len(labels) == 1 else SHARED,),
-            np.zeros(len(names), np.int64),
-            {Relation(label, 0, 0): found for label, found in pairs.items()},
-        )
-    else:
-        joins = {label: declared.get(label, "") for label in sorted(bridges)}
+        layout = "separate" if told else _layout(pairs, set(joins), names, origin)
+    if layout == "separate":
+        joins = {label: joins[label] for label in groups if label in joins}
         network = _separate(edges, groups, joins, members, place)
+    else:
+        relations = {Relation(label, 0, 0): rows for label, rows in groups.items()}
+        layers = tuple(groups) if len(groups) == 1 else (SHARED,)
+        network = _assembled(names, layers, np.zeros(len(names), int), ends, edges, relations)
     if not network.flat.nnz:
         raise InputError(f"{origin}: no edge joins two different nodes.")
     return network
+
+
+def has_separate_layers(edges: pd.DataFrame) -> bool:
+    """Whether the labels mark layers with nodes of their own, and the edges between them."""
+    names, ends, groups = _numbered(edges)
+    pairs = {label: ends[rows] for label, rows in groups.items()}
+    bridges = _bridges(pairs, len(names))
+    touched = [_touched(found, len(names)) for key, found in pairs.items() if key not in bridges]
+    return bool(np.sum(touched, axis=0).max() == 1)
+
+
+def _numbered(
+    edges: pd.DataFrame, isolated: Iterable[str] = ()
+) -> tuple[pd.Index, np.ndarray, dict[str, np.ndarray]]:
+    """Return the names, each edge's two ends among them, and each label's edges."""
+    every = pd.concat([edges["source"], edges["target"], pd.Series(list(isolated), dtype="str")])
+    codes, names = pd.factorize(every, sort=True)
+    return names, codes[: 2 * len(edges)].reshape(2, -1).T, edges.groupby("layer").indices
+
+
+def _assembled(
+    names: pd.Index,
+    layers: tuple[str, ...],
+    layer_of: np.ndarray,
+    ends: np.ndarray,
+    edges: pd.DataFrame,
+    relations: dict[Relation, np.ndarray],
+) -> MultilayerNetwork:
+    pairs, weights = (
+        {relation: values[rows] for relation, rows in relations.items()}
+        for values in (ends, edges["weight"].to_numpy())
+    )
+    return MultilayerNetwork.from_edges(np.asarray(names, object), layers, layer_of, pairs, weights)
 
 
 def _refuse_size(origin: str, nodes: int, labels: int) -> None:
@@ -76,7 +99,10 @@ def _refuse_size(origin: str, nodes: int, labels: int) -> None:
     if nodes > MAX_NODES:
         raise InputError(f"{origin}: {nodes:,} nodes, and the limit is {MAX_NODES:,}.")
     if labels > MAX_LAYERS:
-        raise InputError(f"{origin}: {labels:,} layers, and the limit is {MAX_LAYERS}.")
+        raise InputError(
+            f"{origin}: {labels:,} layers, and the limit is {MAX_LAYERS}. "
+            "To take all edges as one layer, pass --layout single."
+        )
 
 
 def _refuse_misspelt_layers(cells: pd.Series, labels: pd.Index, place: str) -> None:
@@ -144,8 +170,7 @@ def _separate(
     listed = set() if members is None else set(members["layer"])
     layers = pd.Index(sorted(set(groups) - set(joins) | stated | listed))
     _refuse_size(place.rpartition(",")[0], 0, max(1, len(layers)))
-    codes, names = pd.factorize(pd.concat([edges["source"], edges["target"]]), sort=True)
-    ends = codes.reshape(2, -1).T
+    names, ends, _ = _numbered(edges)
     at = np.full(ends.shape, _UNKNOWN)
     for label, rows in groups.items():
         if label not in joins:
@@ -178,13 +203,12 @@ def _separate(
     for kind in np.unique(kinds).tolist():
         first, second = divmod(kind, len(layers))
         name = layers[first] if first == second else f"{layers[first]}–{layers[second]}"
-        relations[Relation(name, first, second)] = numbers.reshape(ends.shape)[kinds == kind]
+        relations[Relation(name, first, second)] = kinds == kind
     layer_of, name_of = np.divmod(keys, len(names))
     if empty := set(layers) - set(layers[layer_of]):
         raise InputError(f"{place.rpartition(',')[0]}: no edge touches the layer {min(empty)}.")
-    return MultilayerNetwork.from_edges(
-        np.asarray(names, object)[name_of], tuple(layers), layer_of, relations
-    )
+    numbers = numbers.reshape(ends.shape)
+    return _assembled(names[name_of], tuple(layers), layer_of, numbers, edges, relations)
 
 
 def _place_ends(
@@ -203,9 +227,3 @@ def _place_ends(
             if len(joined) == 2:
                 opposite = np.where(sides[:, ::-1] >= 0, joined.sum() - sides[:, ::-1], _UNKNOWN)
                 at[rows] = np.where(sides >= 0, sides, opposite)
-    for rows in bridges:
-        # Enough edges that all list the same layer first show that the columns are the layers.
-        placed = (at[rows] >= 0).all(axis=1)
-        orders = np.unique(at[rows[placed]], axis=0)
-        if placed.sum() >= 20 and len(orders) == 1:
-            at[rows] = np.where(at[rows] >= 0, at[rows], orders)

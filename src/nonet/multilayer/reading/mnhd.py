@@ -3,7 +3,7 @@
 import pandas as pd
 
 from nonet.io.atomic import PathLike
-from nonet.io.user_tables import read_table
+from nonet.io.delimited import read_table
 from nonet.multilayer.network import MultilayerNetwork
 from nonet.multilayer.reading.layout import build_network
 
@@ -14,7 +14,7 @@ def read_mnhd(path: PathLike, *, multiplex: bool = False) -> MultilayerNetwork:
     As a `multiplex`, there are only disorders: joined by a gene, and joined by a symptom.
     """
     columns = {"disorder": (), "symptom": (), "gene_omim": ()}
-    records = read_table(path, columns, required=3).rename(columns={"gene_omim": "gene"})
+    records = read_table(path, columns, 3).rename(columns={"gene_omim": "gene"})
     if multiplex:
         layers = {by: _joined(records, "disorder", by) for by in ("gene", "symptom")}
     else:

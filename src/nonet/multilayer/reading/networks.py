@@ -1,66 +1,53 @@
-"""Multilayer networks from edge lists and from networkx."""
+"""Multilayer networks from files and from networkx."""
 
 import ast
 import logging
 import os
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
 
 from nonet.errors import InputError
+from nonet.graph.files import EDGE_ROLES, GRAPH_FORMATS, EdgeList, edge_table, read_edge_list
 from nonet.io.atomic import PathLike
-from nonet.io.names import warn_of_dates
-from nonet.io.streams import read_text
-from nonet.io.user_tables import EDGE_COLUMNS, parse_table, read_table
+from nonet.io.delimited import Columns, Table, read_table
+from nonet.io.names import refuse_dates
+from nonet.io.streams import format_suffix, read_text
 from nonet.multilayer.network import SHARED, MultilayerNetwork
-from nonet.multilayer.reading.layout import MAX_LAYERS, build_network
+from nonet.multilayer.reading.layout import MAX_LAYERS, build_network, has_separate_layers
 
-MAX_EDGES = 5_000_000
-_LAYER_HEADINGS = ("l", "layer_id", "layer_name", "type", "edge_type", "relation", "interaction")
-_COLUMNS = EDGE_COLUMNS | {"layer": _LAYER_HEADINGS, "weight": ("w", "score"), "fifth": ()}
-_ATTRIBUTES = re.compile(r"""(?<=[\s,;|"])\{(?:\s*['"][^{}\n]*)?\}""")
+_LOG = logging.getLogger(__name__)
+_LAYER = ("layer(id|name|label)|l", "(edge)?type|relation|interaction")
+_ROLES = {**EDGE_ROLES, "layer": _LAYER}
+_ATTRIBUTES = re.compile(r"""[ \t,;|]+"?(\{(?: *['"].*)?\})"?[ \t]*$""", re.MULTILINE)
 
 
 def read_network(
     path: PathLike,
     *,
-    columns: Sequence[str] | None = None,
+    columns: Columns = None,
     layout: str = "auto",
     interlayer: Sequence[str] = (),
     node_layers: PathLike | None = None,
 ) -> MultilayerNetwork:
-    """Read `u v`, `u v layer`, `u v {'layer': 1}` or `layer u v weight` lines, or a headed table.
+    """Read a table of edges, with or without layers and weights, or a graph format such as SIF.
 
-    `columns` names the columns of a file without headings. `layout` is `multiplex`, `separate` or
-    `auto`. `interlayer` lists the labels of edges between layers, as `3`, or as `3=1,2` if their
-    first ends are in layer 1 and their second in layer 2. `node_layers` is a table `node layer`.
+    `layout` is `multiplex`, `separate`, `single` or `auto`. `interlayer` lists the labels of edges
+    between layers, as `3`, or as `3=1,2` if their first ends are in layer 1 and their second in
+    layer 2. `node_layers` is a table `node layer`.
     """
-    text = read_text(path)
-    if text.count("\n") > 2 * MAX_EDGES:  # Each edge may be listed in both directions.
-        raise InputError(f"{path}: more than {2 * MAX_EDGES:,} lines, the limit for a network.")
-    text, labels = _without_attributes(text, path)
-    table = parse_table(text, path, _COLUMNS, required=2)
-    if not table.attrs["headed"]:
-        table = _name_columns(table, columns or _usual_columns(table, path, bool(labels)), path)
-    elif "layer" not in table and table.attrs["width"] > len(table.columns):
-        logging.warning("%s: no column is headed `layer`, so all edges are in one layer.", path)
-    if "layer" not in table:
-        table["layer"] = SHARED
-    # Spreadsheets and pandas write layer 1 as 1.0.
-    table["layer"] = table["layer"].map(
-        {
-            cell: labels.get(cell, re.sub(r"^(\d+)[.,]0+$", r"\1", cell))
-            for cell in table["layer"].unique()
-        }
-    )
+    has_layers = bool(layout in ("multiplex", "separate") or interlayer or node_layers)
+    listed = _edge_list(path, columns, has_layers)
     members = None
     if node_layers is not None:
-        headings = {"node": ("name", "id", "gene"), "layer": _LAYER_HEADINGS}
-        members = read_table(node_layers, headings, required=2)
-    network = build_network(table, f"{path}, line", layout, interlayer, members)
-    warn_of_dates(path, network.names)
+        members = read_table(node_layers, {"node": ("name|id|gene",), "layer": _LAYER}, 2)
+    place = f"{path}, {'edge' if format_suffix(path) in GRAPH_FORMATS else 'line'}"
+    network = build_network(listed.edges, place, layout, interlayer, members, listed.nodes)
+    refuse_dates(path, network.names)
+    _LOG.info("%s: %s (%s).", path, network, listed.how)
     return network
 
 
@@ -68,29 +55,24 @@ def from_networkx(
     graph: Any, *, layout: str = "auto", interlayer: Sequence[str] = ()
 ) -> MultilayerNetwork:
     """Convert a graph whose edges or nodes have the attribute `layer`, or a dict of layers."""
-    members = None
-    if isinstance(graph, Mapping):
-        edges = [(u, v, label) for label, layer in graph.items() for u, v in layer.edges()]
-        nodes = {node for layer in graph.values() for node in layer}
-    else:
-        edges = [(u, v, _label(data)) for u, v, data in graph.edges(data=True)]
-        nodes = set(graph)
-        layers = {
-            node: str(layer) for node, layer in graph.nodes(data="layer") if layer is not None
-        }
-        if layers and layout != "multiplex":
-            members = pd.DataFrame(
-                [(str(n), at) for n, at in layers.items()], columns=["node", "layer"]
-            )
-        if members is not None and len(layers) == len(nodes):
-            edges = [(u, v, layers[u] if layers[u] == layers[v] else "\0") for u, v, _ in edges]
-            interlayer = ["\0"] if any(label == "\0" for *_, label in edges) else []
+    graphs = graph if isinstance(graph, Mapping) else {None: graph}
+    nodes = {node for part in graphs.values() for node in part}
     if len(set(map(str, nodes))) < len(nodes):
         raise InputError("The graph has different nodes that are written alike, such as 1 and '1'.")
-    table = pd.DataFrame(
-        [tuple(map(str, edge)) for edge in edges], columns=["source", "target", "layer"]
-    )
-    return build_network(table, "The graph, edge", layout, interlayer, members, map(str, nodes))
+    rows = [
+        (str(u), str(v), *_layer_and_weight(data if name is None else {**data, "layer": name}))
+        for name, part in graphs.items()
+        for u, v, data in part.edges(data=True)
+    ]
+    edges, members = pd.DataFrame(rows, columns=["source", "target", "layer", "weight"]), None
+    given = graph.nodes(data="layer") if None in graphs and layout in ("auto", "separate") else ()
+    if layers := {str(node): str(layer) for node, layer in given if layer is not None}:
+        members = pd.DataFrame(layers.items(), columns=["node", "layer"])
+        if len(layers) == len(nodes):
+            first, second = (edges[end].map(layers) for end in ("source", "target"))
+            edges["layer"] = first.where(first == second, "interlayer")
+            interlayer = ["interlayer"] if (first != second).any() else []
+    return build_network(edges, "The graph, edge", layout, interlayer, members, map(str, nodes))
 
 
 def as_network(network: Any) -> MultilayerNetwork:
@@ -101,58 +83,82 @@ def as_network(network: Any) -> MultilayerNetwork:
     )
 
 
-def _label(attributes: Mapping[str, Any]) -> str:
-    if "interlayer" in attributes and "layer" not in attributes:
-        return "interlayer"
-    return str(attributes.get("layer", attributes.get("intralayer", SHARED)))
+def _layer_and_weight(attributes: Mapping[str, Any]) -> tuple[str, float]:
+    unnamed = "interlayer" if "interlayer" in attributes else attributes.get("intralayer", SHARED)
+    return str(attributes.get("layer", unnamed)), float(attributes.get("weight", 1))
 
 
-def _without_attributes(text: str, path: PathLike) -> tuple[str, dict[str, str]]:
-    """Replace each of networkx's attribute lists by a word. Also return each word's layer."""
-    words: dict[str, str] = {}
-    labels: dict[str, str] = {}
-
-    def word(found: re.Match[str]) -> str:
-        if found[0] not in words:
-            try:
-                label = _label(dict(ast.literal_eval(found[0].replace('""', '"'))))
-            except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError) as error:
-                line = text.count("\n", 0, found.start()) + 1
-                raise InputError(
-                    f"{path}, line {line}: attributes must be plain values, as in {{'layer': 1}}."
-                ) from error
-            words[found[0]] = labels.setdefault(label, f"-{len(labels) + 1}")
-        return words[found[0]]
-
-    plain = _ATTRIBUTES.sub(word, text) if "{" in text else text
-    return plain, {word: label for label, word in labels.items()}
+def _edge_list(path: PathLike, columns: Columns, has_layers: bool) -> EdgeList:
+    text, suffix = read_text(path), format_suffix(path)
+    if suffix not in GRAPH_FORMATS and suffix != ".sif" and not text.lstrip().startswith("<"):
+        if _ATTRIBUTES.search(text[:10_000]):
+            return _with_attributes(path, text)
+        table = Table.read(path, _ROLES, 2, columns, text=text)
+        if not table.is_chosen and "layer" not in table.found:
+            table = replace(table, found=table.found | _unheaded_layer(table, has_layers))
+        if table.is_chosen or "layer" in table.found:
+            return _with_layers(table)
+    listed = read_edge_list(path, columns, text=text)
+    edges = listed.edges
+    layers = edges.get("layer", edges.get("relation", pd.Series(SHARED, edges.index)))
+    return replace(listed, edges=edges.assign(layer=layers.fillna(SHARED).astype(str)))
 
 
-def _usual_columns(table: pd.DataFrame, path: PathLike, has_attributes: bool) -> list[str]:
-    """Tell the columns by their number, and refuse if the layers look more like nodes."""
-    width = len(table.columns)
-    if width == 2 or has_attributes:
-        return ["source", "target", "layer"][:width]
-    names = ["source", "target", "layer"] if width == 3 else ["layer", "source", "target", "weight"]
-    cells = [pd.Series(table.iloc[:, at].unique()) for at in range(3)]
-    if width == 3 and cells[2].str.fullmatch(r"-?\d*[.,]\d*[1-9]\d*(e-?\d+)?").any():
-        logging.warning("%s: the third column holds weights, which are not used.", path)
-        return ["source", "target", "weight"]
-    layers = len(cells[names.index("layer")])
-    if width > 4 or layers > MAX_LAYERS or (layers > 5 and layers > 2 * min(map(len, cells))):
-        raise InputError(
-            f"{path}: cannot tell which column holds the layer (there may be up to {MAX_LAYERS} "
-            "layers). Add headings, or name the columns in order, as in --columns "
-            "source,target,weight or --columns layer,source,target."
-        )
-    return names
+def _with_layers(table: Table) -> EdgeList:
+    listed = edge_table(replace(table, found=table.complete(2)))
+    at = table.found.get("layer")
+    # Spreadsheets and pandas write layer 1 as 1.0.
+    layers = SHARED if at is None else table.names(at).replace(r"^(\d+)[.,]0+$", r"\1", regex=True)
+    return replace(listed, edges=listed.edges.assign(layer=layers))
 
 
-def _name_columns(table: pd.DataFrame, names: Sequence[str], path: PathLike) -> pd.DataFrame:
-    used = {name: at for at, name in enumerate(names) if name in ("source", "target", "layer")}
-    if not {"source", "target"} <= set(used) or max(used.values()) >= len(table.columns):
-        raise InputError(
-            f"{path}: --columns must name `source` and `target`, and perhaps `layer`, among the "
-            f"first {len(table.columns)} columns."
-        )
-    return pd.DataFrame({name: table.iloc[:, at] for name, at in used.items()})
+def _with_attributes(path: PathLike, text: str) -> EdgeList:
+    """networkx ends each line with a dictionary. It is parsed, never run."""
+    listed = edge_table(Table.read(path, EDGE_ROLES, 2, text=_ATTRIBUTES.sub("", text)))
+    lines, rows = text.split("\n"), []
+    for line in listed.edges.index:
+        found = _ATTRIBUTES.search(lines[line - 1])
+        plain = re.sub(r"np\.\w+", "", found[1].replace('""', '"')) if found else "{}"
+        try:
+            rows.append(_layer_and_weight(dict(ast.literal_eval(plain))))
+        except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError) as error:
+            raise InputError(
+                f"{path}, line {line}: attributes must be plain values, as in {{'layer': 1}}."
+            ) from error
+    edges = listed.edges.copy()
+    edges["layer"], edges["weight"] = zip(*rows, strict=True)
+    return EdgeList(edges, "networkx's edge list")
+
+
+def _unheaded_layer(table: Table, has_layers: bool) -> dict[str, int]:
+    """The columns of `u v layer` and `layer u v weight`, where the cells allow nothing else."""
+    if table.width not in (3, 4) or "weight" in table.found or table.headings[:1] == [""]:
+        return {}
+    cells = [set(table.column(at).unique()) for at in range(table.width)]
+    shared = [len(cells[at] & cells[at + 1]) / len(cells[at] | cells[at + 1]) for at in (0, 1)]
+    advice = (
+        "Head the columns `source`, `target`, `layer` and `weight`, or give their roles in order, "
+        "as in `--columns source,target,layer` or `--columns source,target,weight`."
+    )
+    if table.width == 4 and not table.headings:
+        is_first = len(cells[0]) <= min(MAX_LAYERS, len(cells[1]), len(cells[2]))
+        if is_first and shared[1] > shared[0] and table.is_numeric(3):
+            return {"layer": 0, "source": 1, "target": 2, "weight": 3}
+        raise table.doubt("4 columns without headings", advice=advice)
+    if table.width == 4 or (
+        len(cells[1]) < len(cells[2]) and cells[0] & cells[2] and not shared[0]
+    ):
+        return {}  # The layer has no heading here, or this is SIF.
+    if shared[1] > shared[0]:
+        raise table.doubt("any column may hold the layer", advice=advice)
+    is_number = table.is_numeric(2)
+    if not 1 < len(cells[2]) <= MAX_LAYERS or (is_number and (table.numbers(2) % 1).any()):
+        return {}
+    rows = pd.DataFrame({name: table.column(at) for at, name in enumerate(("source", "target"))})
+    rows["layer"] = table.column(2)
+    # A pair has one weight, but may be in several layers.
+    is_repeated = rows.duplicated(["source", "target"]).sum() > 2 and not rows.duplicated().any()
+    is_label = not is_number and not table.headings
+    if is_label or has_layers or is_repeated or has_separate_layers(rows):
+        return {"source": 0, "target": 1, "layer": 2}
+    raise table.doubt(f"{table.title(2)} may hold layers or weights", advice=advice)
