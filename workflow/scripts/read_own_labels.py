@@ -1,14 +1,21 @@
+from nonet.dataset.dataset import Dataset
 from nonet.dataset.parts import save_part
-from nonet.graph.non import NetworkOfNetworks
-from nonet.io.tables import write_table
+from nonet.dataset.user_labels import label_parts
+from nonet.evaluation.paper import paper_tasks
+from nonet.evaluation.terms import Benchmark
 from nonet.jobs.logs import log_to
-from nonet.own.labels import read_labels
+from nonet.providers.ledger import Ledger
 
 log_to(snakemake.log[0])
-names = NetworkOfNetworks.load(snakemake.input.network).names
-labels = read_labels(snakemake.input.labels, names, **snakemake.params.labels)
-labels.tasks.save(snakemake.output.tasks)
-labels.hierarchy.save(snakemake.output.hierarchy)
-save_part(labels.annotations, snakemake.output.annotations, names)
-save_part({"name": "own", "exclusive": labels.tasks.exclusive}, snakemake.output.facts, names)
-write_table(labels.dropped, snakemake.output.dropped)
+files, settings, ledger = snakemake.input, snakemake.params.settings, Ledger("own_labels")
+data = Dataset.open({"nodes": files.nodes})
+options = snakemake.params.labels | {"hierarchy": files.hierarchy or None}
+parts = label_parts(files.labels, data.names, ledger, **options)
+for name, part in parts.items():
+    save_part(part, snakemake.output[name], data.names)
+data = Dataset({**data.parts, **parts})
+benchmark = Benchmark.of(data, settings)
+untested = data.hierarchy.terms[(benchmark.sizes > 0) & ~benchmark.chosen]
+ledger.drop(f"fewer than {benchmark.least} labelled nodes have it, or lack it", untested)
+paper_tasks(data, settings).save(snakemake.output.tasks)
+ledger.save(snakemake.output.dropped)

@@ -1,11 +1,12 @@
-from nonet.io.tables import write_table
+from nonet.dataset.building import network_parts
+from nonet.dataset.parts import save_part
 from nonet.jobs.logs import log_to
-from nonet.own.network import read_network
-from nonet.own.sequences import node_table
+from nonet.providers.ledger import Ledger
 
 log_to(snakemake.log[0])
-network = read_network(snakemake.input.edges)
-nodes, dropped = node_table(network.names, snakemake.input.sequences or None)
-network.save(snakemake.output.network)
-write_table(nodes, snakemake.output.nodes)
-write_table(dropped, snakemake.output.dropped)
+files, ledger = snakemake.input, Ledger("own_sequences")
+columns = snakemake.params.columns
+parts = network_parts(files.edges, files.sequences or None, ledger, columns=columns)
+for name, part in parts.items():
+    save_part(part, snakemake.output[name], parts["network"].names)
+ledger.save(snakemake.output.dropped)

@@ -1,11 +1,12 @@
-from nonet.graph.non import NetworkOfNetworks
-from nonet.io.tables import write_table
+from nonet.dataset.building import with_structures
+from nonet.dataset.dataset import Dataset
 from nonet.jobs.logs import log_to
-from nonet.own.structures import add_structures
+from nonet.providers.ledger import Ledger
 
 log_to(snakemake.log[0])
-network = NetworkOfNetworks.load(snakemake.input.network)
-folder = snakemake.input.structures or None
-non, dropped = add_structures(network, folder, **snakemake.params.structures)
+files, ledger = snakemake.input, Ledger("own_structures")
+data = Dataset.open({"network": files.network, "nodes": files.nodes})
+options = snakemake.params.structures
+non = with_structures(data.network, data.nodes, files.structures or None, ledger, **options)
 non.save(snakemake.output.non)
-write_table(dropped, snakemake.output.dropped)
+ledger.save(snakemake.output.dropped)

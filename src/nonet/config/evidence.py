@@ -1,12 +1,13 @@
 """Config keys: further evidence from a user's files."""
 
-from typing import Annotated, Self
+from typing import Self
 
 from pydantic import Field, model_validator
 
 from nonet.config.section import LocalPath, Section
+from nonet.dataset.layout import check_source_names
 
-Files = dict[Annotated[str, Field(pattern=r"^[A-Za-z0-9][\w-]{0,49}$")], LocalPath]
+Files = dict[str, LocalPath]
 
 
 class EvidenceKeys(Section):
@@ -18,8 +19,6 @@ class EvidenceKeys(Section):
     """Tables with a node and its numbers in each row, as {name: file}."""
 
     @model_validator(mode="after")
-    def _names_differ(self) -> Self:
-        names = [name.lower() for name in (*self.networks, *self.sets, *self.vectors)]
-        if twice := [name for name in names if names.count(name) > 1]:
-            raise ValueError(f"`{twice[0]}` names two of `networks`, `sets` and `vectors`")
+    def _names_are_free(self) -> Self:
+        check_source_names([*self.networks, *self.sets, *self.vectors])
         return self

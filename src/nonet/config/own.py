@@ -20,6 +20,8 @@ class OwnData(Section):
     """What joins the labels in a cell, or "" for nothing. By default |, ; or a list's commas."""
     label_kind: Literal["auto", "classes", "many"] = "auto"
     """classes, or many: a yes-or-no task a label. auto takes classes if no node has two labels."""
+    hierarchy: LocalPath | None = None
+    """Optional: which labels imply which, as a table `term parent` or an OBO file."""
     min_label_size: int = Field(default=6, ge=3)
     """The fewest nodes of a class. Of many labels, rarer ones are not tested."""
     skip_unknown_nodes: bool = False

@@ -86,7 +86,7 @@ class Dataset:
         and `contact_cutoff`, `min_plddt`, `networks`, `sets` and `vectors`.
         """
         building = import_module(_BUILDING)
-        return cls(*building.from_files(edges, labels, structures, sequences, **options))
+        return cls(*building.build(edges, labels, structures, sequences, **options))
 
     @classmethod
     def from_networkx(
@@ -102,7 +102,7 @@ class Dataset:
         structure file inside it, and its protein sequence. `options` are those of `from_files`.
         """
         building = import_module(_BUILDING)
-        return cls(*building.from_networkx(graph, labels, inner, sequences, **options))
+        return cls(*building.build(graph, labels, inner, sequences, **options))
 
     def save(self, folder: PathLike) -> None:
         for name, value in self.parts.items():

@@ -1,5 +1,7 @@
 """Where each part lies in a dataset's folder."""
 
+import re
+from collections.abc import Iterable
 from pathlib import PurePath
 
 _FILES = {
@@ -16,6 +18,20 @@ _FILES = {
     "earlier/annotations": "earlier_annotations.parquet",
 }
 _SOURCES = ("evidence", "earlier/evidence")
+_PROVIDED = r"publications|domains|genetic|string_\w+|language_model"
+
+
+def check_source_names(names: Iterable[str]) -> None:
+    """Raise a ValueError unless each of a user's sources of evidence can have a file of its own."""
+    seen = set()
+    for name in names:
+        if not re.fullmatch(r"[A-Za-z0-9][\w-]{0,49}", name):
+            raise ValueError(f"`{name}` cannot name a source. Use letters, digits, _ and -")
+        if re.fullmatch(_PROVIDED, name.lower()):
+            raise ValueError(f"`{name}` is the name of a built-in source. Call yours `my_{name}`")
+        if name.lower() in seen:
+            raise ValueError(f"`{name}` names two of `networks`, `sets` and `vectors`")
+        seen.add(name.lower())
 
 
 def part_file(name: str) -> str:

@@ -1,7 +1,9 @@
 """A user's further networks, sets and vectors, as evidence about a dataset's nodes."""
 
 import logging
+import os
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,21 +12,22 @@ from scipy import sparse
 from nonet.errors import InputError
 from nonet.graph.evidence import Evidence
 from nonet.graph.files import read_graph
-from nonet.io.atomic import PathLike
 from nonet.io.gene_lists import read_sets
 from nonet.io.names import hint
 from nonet.io.vectors import read_vectors
 from nonet.proteins.names import place
+from nonet.providers.ledger import Ledger
 
 
 def read_evidence(
-    key: str, path: PathLike, nodes: pd.DataFrame, outsiders: pd.DataFrame | None = None
-) -> tuple[Evidence, list[str]]:
-    """Read a file under the config's `networks`, `sets` or `vectors`.
+    key: str, source: Any, nodes: pd.DataFrame, outsiders: pd.DataFrame | None, ledger: Ledger
+) -> Evidence:
+    """Read an entry of `networks`, `sets` or `vectors`.
 
-    Returns the evidence, and the file's names that are no nodes and so were left out.
+    `source` is a file, or else a networkx graph, the members of each set, or a table by node.
     """
-    reader = {"networks": _Network, "sets": _Sets, "vectors": _Vectors}[key](path)
+    path = source if _is_file(source) else f"`{key}`"
+    reader = {"networks": _Network, "sets": _Sets, "vectors": _Vectors}[key](source)
     node = place(reader.names, nodes, outsiders)["node"].to_numpy()
     placed = np.flatnonzero(node >= 0)
     if not len(placed):
@@ -38,12 +41,17 @@ def read_evidence(
     naming = sparse.csr_array(
         (np.ones(len(placed), np.float32), (node[placed], placed)), shape=(len(nodes), len(node))
     )
-    return reader.evidence(naming), np.asarray(reader.names)[node < 0].tolist()
+    ledger.drop("not a node of the network", np.asarray(reader.names)[node < 0].tolist())
+    return reader.evidence(naming)
+
+
+def _is_file(source: Any) -> bool:
+    return isinstance(source, str | os.PathLike)
 
 
 class _Network:
-    def __init__(self, path: PathLike) -> None:
-        self.graph = read_graph(path, option="the headings `source target weight`")
+    def __init__(self, source: Any) -> None:
+        self.graph = read_graph(source, option="the headings `source target weight`")
         self.names: Sequence[str] = self.graph.names.tolist()
         logging.info("%s", self.graph.account)
 
@@ -54,8 +62,9 @@ class _Network:
 
 
 class _Sets:
-    def __init__(self, path: PathLike) -> None:
-        self.sets = dict(sorted(read_sets(path).items()))
+    def __init__(self, source: Any) -> None:
+        sets = read_sets(source) if _is_file(source) else source
+        self.sets = dict(sorted((str(name), list(map(str, sets[name]))) for name in sets))
         self.members = pd.Series(list(self.sets.values())).explode().dropna()
         self.codes, names = pd.factorize(self.members, sort=True)
         self.names: Sequence[str] = names.tolist()
@@ -67,8 +76,8 @@ class _Sets:
 
 
 class _Vectors:
-    def __init__(self, path: PathLike) -> None:
-        self.table = read_vectors(path)
+    def __init__(self, source: Any) -> None:
+        self.table = read_vectors(source)
         self.names: Sequence[str] = self.table.index.tolist()
 
     def evidence(self, naming: sparse.csr_array) -> Evidence:

@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import re
 import shlex
 from collections.abc import Callable
@@ -71,12 +72,15 @@ class Network:
     account: str
 
 
-def read_graph(path: PathLike, columns: Columns = None, *, option: str = "--columns") -> Network:
-    """Read a network file of any format. Directions and loops are ignored.
+def read_graph(source: Any, columns: Columns = None, *, option: str = "--columns") -> Network:
+    """Read a network file of any format, or a networkx graph. Directions and loops are ignored.
 
     A weight of 0 is no edge, a negative one counts by its size, and repeats keep the largest.
     """
-    listed = read_edge_list(path, columns, option=option)
+    if isinstance(source, str | os.PathLike):
+        path, listed = source, read_edge_list(source, columns, option=option)
+    else:
+        path, listed = "the graph", graph_edges(source)
     edges = listed.edges
     every = pd.concat([edges["source"], edges["target"], pd.Series(listed.nodes, dtype="str")])
     codes, names = pd.factorize(every.astype("str"), sort=True)
@@ -121,6 +125,22 @@ def read_edge_list(
     if not columns and not table.headings and table.column(1).isin(_RELATIONS).mean() > 0.5:
         return _sif(path, text, table.separator)
     return _matrix(table) or _cytoscape_edges(table) or edge_table(table)
+
+
+def graph_edges(graph: Any) -> EdgeList:
+    """The edges of a networkx graph, whose nodes are named by their text."""
+    if not hasattr(graph, "edges"):
+        raise InputError(f"A network is a file or a networkx graph, not a {type(graph).__name__}.")
+    names = {node: str(node) for node in graph}
+    if len(set(names.values())) < len(names):
+        raise InputError("Two nodes of the graph have the same name as text, like 1 and '1'.")
+    rows = [(names[u], names[v], weight) for u, v, weight in graph.edges(data="weight", default=1)]
+    edges = pd.DataFrame(rows, columns=list(EDGE_ROLES))
+    edges["weight"] = pd.to_numeric(edges["weight"], errors="coerce").astype(float)
+    if len(odd := edges[~np.isfinite(edges["weight"])]):
+        source, target, _ = odd.iloc[0]
+        raise InputError(f"The weight of the edge from {source} to {target} is no finite number.")
+    return EdgeList(edges, "networkx", tuple(names.values()))
 
 
 def _weight_attribute(attributes: re.Match[str]) -> str:

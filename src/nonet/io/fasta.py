@@ -30,6 +30,15 @@ class Record(NamedTuple):
         return list(dict.fromkeys(filter(None, [self.header, *given, *bare])))
 
 
+def record_of(header: str, letters: str, path: PathLike) -> Record:
+    sequence = re.sub(r"[\s\d.*-]", "", letters).upper()
+    if sequence.startswith(("SEQUENCEUNAVAILABLE", "NOSEQUENCE")):  # BioMart
+        sequence = ""
+    if odd := re.search("[^A-Z]", sequence):
+        raise InputError(f"{path}: the sequence of {header} holds {odd[0]!r}.")
+    return Record(header, sequence)
+
+
 def read_fasta(path: PathLike) -> list[Record]:
     """Read the records in order. Gaps, stop marks, position numbers and comments are dropped."""
     text = re.sub(r"(?m)^[ \t]+|^(?:[;#]|```).*", "", read_text(path))
@@ -37,12 +46,7 @@ def read_fasta(path: PathLike) -> list[Record]:
     for header, letters in SimpleFastaParser(io.StringIO(text)):
         if not header.strip():
             raise InputError(f"{path}: record {len(records) + 1} has no name.")
-        sequence = re.sub(r"[\s\d.*-]", "", letters).upper()
-        if sequence.startswith(("SEQUENCEUNAVAILABLE", "NOSEQUENCE")):  # BioMart
-            sequence = ""
-        if odd := re.search("[^A-Z]", sequence):
-            raise InputError(f"{path}: the sequence of {header} holds {odd[0]!r}.")
-        records.append(Record(header.strip(), sequence))
+        records.append(record_of(header.strip(), letters, path))
     if not records:
         raise InputError(f"{path}: not a FASTA file; no line starts with `>`.")
     sequences = [record.sequence for record in records if record.sequence]

@@ -1,6 +1,9 @@
 """A user's vector for each node: a table, word2vec's text format, Parquet or NPZ."""
 
+import os
 import re
+from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,10 +16,14 @@ from nonet.io.gene_lists import GENE_HEADINGS
 from nonet.io.streams import format_suffix, read_parquet, read_text
 
 
-def read_vectors(path: PathLike) -> pd.DataFrame:
+def read_vectors(source: PathLike | pd.DataFrame | Mapping[Any, Any]) -> pd.DataFrame:
     """Return finite float32 rows, indexed and sorted by node name."""
-    read = {".npz": _from_npz, ".parquet": _from_parquet}.get(format_suffix(path), _from_text)
-    names, values = read(path)
+    if isinstance(source, str | os.PathLike):
+        read = {".npz": _from_npz, ".parquet": _from_parquet}.get(format_suffix(source), _from_text)
+        path, (names, values) = str(source), read(source)
+    else:
+        table = source if isinstance(source, pd.DataFrame) else pd.DataFrame(dict(source)).T
+        path, names, values = "the vectors", table.index.to_numpy(), table.to_numpy()
     if values.ndim != 2 or not values.size or values.dtype.kind not in "fiub":
         raise InputError(f"{path}: each node needs a name and the same number of numbers.")
     vectors = pd.DataFrame(values.astype(np.float32), pd.Index(names.astype(str), name="node"))

@@ -1,26 +1,26 @@
 """A user's label table, as one set of classes or as a yes-or-no task a label."""
 
 import logging
+import os
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from nonet.dataset.user_hierarchy import read_hierarchy
 from nonet.errors import InputError
 from nonet.graph.hierarchy import Hierarchy
-from nonet.graph.records import plain_annotations
-from nonet.graph.tasks import NEGATIVE, POSITIVE, UNKNOWN, Tasks
+from nonet.graph.records import ANNOTATION_COLUMNS
 from nonet.io.atomic import PathLike
 from nonet.io.delimited import Columns, Table
 from nonet.io.gene_lists import GENE_HEADINGS, read_sets
 from nonet.io.headings import MISSING, matches
 from nonet.io.names import hint, listing
 from nonet.io.streams import format_suffix
-from nonet.providers.ledger import dropped_table
+from nonet.providers.ledger import Ledger
 
-STAGE = "own_labels"
-MAX_CELLS = 2**31
 _NODE_HEADINGS = (*GENE_HEADINGS, "node(name|id)|vertex")
 _ROLES = {
     "node": tuple(pattern.removesuffix("|x") for pattern in _NODE_HEADINGS),
@@ -35,73 +35,74 @@ _UNLABELLED = MISSING - {"None", "null"}
 _IDENTIFIER = r"(?:[A-Za-z][A-Za-z-]*[:_]?)?\d+"
 
 
-@dataclass(frozen=True)
-class Labels:
-    """`annotations` and `hierarchy` also hold the labels that are too rare to be `tasks`."""
-
-    tasks: Tasks
-    annotations: pd.DataFrame
-    hierarchy: Hierarchy
-    dropped: pd.DataFrame
-
-
-def read_labels(
-    source: PathLike | pd.DataFrame,
+def label_parts(
+    source: PathLike | Mapping[Any, Any] | None,
     names: np.ndarray,
+    ledger: Ledger,
     *,
     label_columns: Columns = None,
     label_separator: str | None = None,
     label_kind: str = "auto",
+    hierarchy: PathLike | None = None,
     min_label_size: int = 6,
     skip_unknown_nodes: bool = False,
-) -> Labels:
-    """Read rows of `node label` about the nodes `names`. A node with no row is unlabelled.
+) -> dict[str, Any]:
+    """Return the parts `facts`, `annotations` and `hierarchy` for the nodes `names`.
 
-    `source` is a table or a GMT file, or is in memory with one label a row.
+    `source` is a table, a GMT file, or each node's label or labels. Other nodes are unlabelled.
     """
-    if isinstance(source, pd.DataFrame):
-        path, rows = "labels", source[["node", "label"]].dropna().astype(str)
-        rows.index = pd.RangeIndex(1, len(rows) + 1)
-    else:
+    if label_kind not in ("auto", "classes", "many"):
+        raise InputError(f"`label_kind` is auto, classes or many, not {label_kind!r}.")
+    if isinstance(source, str | os.PathLike):
         path, rows = str(source), _read_rows(source, names, label_columns, label_separator)
+    else:
+        path, rows = "the labels", _given_rows({} if source is None else source)
     # pandas writes 1 as 1.0 in a column that has a gap.
-    for column in ("node", "label"):
-        whole = rows[column].str.replace(r"^(-?\d+)\.0+$", r"\1", regex=True)
-        rows[column] = (
-            whole.mask(rows[column].isin(names), rows[column]) if column == "node" else whole
-        )
+    whole = rows.apply(lambda cells: cells.str.replace(r"^(-?\d+)\.0+$", r"\1", regex=True))
+    rows = whole.assign(node=whole["node"].mask(rows["node"].isin(names), rows["node"]))
     rows = rows[rows["label"] != ""].drop_duplicates()
-    if rows.empty:
+    if rows.empty and source is not None:
         raise InputError(f"{path}: no node has a label.")
     rows["index"] = pd.Index(names).get_indexer(rows["node"])
     unknown, rows = rows[rows["index"] < 0].drop_duplicates("node"), rows[rows["index"] >= 0]
     if len(unknown):
         _report_unknown(path, unknown["node"], names, stop=rows.empty or not skip_unknown_nodes)
-    dropped = [(name, "not a node of the network") for name in unknown["node"]]
+        ledger.drop("not a node of the network", unknown["node"])
 
     repeats = rows[rows["node"].duplicated()]
     if label_kind == "classes" and len(repeats):
         raise InputError(
-            f"{path}, line {repeats.index[0]}: a second class for {repeats['node'].iloc[0]}. "
+            f"{_place(path, repeats.index[0])}: a second class for {repeats['node'].iloc[0]}. "
             "Keep one, or set `own.label_kind: many`."
         )
-    every = _label_matrix(path, rows, len(names), label_kind != "many" and repeats.empty)
-    sizes = np.count_nonzero(every.labels == POSITIVE, axis=0)
-    if every.exclusive:
-        _check_classes(path, rows, every.names, sizes, min_label_size)
-    usable = np.minimum(sizes, rows["node"].nunique() - sizes) >= min_label_size
-    if not usable.any():
-        raise InputError(
-            f"{path}: no label can be tested. One needs {min_label_size} nodes that have it, and "
-            f"{min_label_size} labelled nodes that lack it (`own.min_label_size`)."
-        )
-    if not usable.all():
-        logging.info("%s: too rare or common to test: %s.", path, listing(every.names[~usable]))
-    reason = f"fewer than {min_label_size} labelled nodes have it, or lack it"
-    dropped += [(label, reason) for label in every.names[~usable]]
-    tasks = Tasks(every.names[usable], every.labels[:, usable], every.exclusive)
-    hierarchy = Hierarchy.flat(every.names)
-    return Labels(tasks, plain_annotations(every), hierarchy, dropped_table(STAGE, dropped))
+    if hierarchy is None:
+        terms = Hierarchy.flat(rows["label"].to_numpy(str))
+    elif label_kind == "classes":
+        raise InputError("Classes have no hierarchy. Set `own.label_kind: many`.")
+    else:
+        terms, rows = read_hierarchy(hierarchy, rows, ledger)
+    exclusive = label_kind != "many" and hierarchy is None and repeats.empty and len(rows) > 0
+    if exclusive:
+        _check_classes(path, rows["label"], min_label_size)
+    pairs = rows[["index", "label"]].drop_duplicates().sort_values(["index", "label"])
+    values = (pairs["index"].to_numpy(np.int32), pairs["label"].to_numpy(str), "", "", True, False)
+    return {
+        "facts": {"name": "own", "exclusive": exclusive},
+        "annotations": pd.DataFrame(dict(zip(ANNOTATION_COLUMNS, values, strict=True))),
+        "hierarchy": terms,
+    }
+
+
+def _given_rows(labels: Mapping[Any, Any]) -> pd.DataFrame:
+    pairs = pd.DataFrame(list(labels.items()), columns=["node", "label"], dtype=object)
+    pairs["label"] = [list(x) if pd.api.types.is_list_like(x) else [x] for x in pairs["label"]]
+    rows = pairs.explode("label").dropna().map(str).astype("str")
+    return rows.set_axis(np.zeros(len(rows), int))
+
+
+def _place(path: PathLike, line: int) -> str:
+    """Labels that were given in memory are on line 0."""
+    return f"{path}, line {line}" if line else str(path)
 
 
 def _read_rows(
@@ -165,9 +166,8 @@ def _separated(table: Table, cells: pd.Series, separator: str | None) -> pd.Seri
 
 def _report_unknown(path: PathLike, unknown: pd.Series, names: np.ndarray, *, stop: bool) -> None:
     first, others = unknown.iloc[0], unknown.iloc[1:]
-    message = f"{path}, line {unknown.index[0]}: {first} is not a node of the network. " + hint(
-        first, names
-    )
+    message = f"{_place(path, unknown.index[0])}: {first} is not a node of the network. "
+    message += hint(first, names)
     if len(others):
         message += f" Also unknown: {listing(others)}."
     if stop:
@@ -175,27 +175,15 @@ def _report_unknown(path: PathLike, unknown: pd.Series, names: np.ndarray, *, st
     logging.warning("%s These are left out.", message)
 
 
-def _label_matrix(path: PathLike, rows: pd.DataFrame, nodes: int, exclusive: bool) -> Tasks:
-    column, names = pd.factorize(rows["label"], sort=True)
-    if nodes * len(names) > MAX_CELLS:
+def _check_classes(path: PathLike, labels: pd.Series, least: int) -> None:
+    sizes = labels.value_counts()
+    if len(sizes) == 1:
         raise InputError(
-            f"{path}: {len(names):,} labels; this network allows {MAX_CELLS // nodes:,}."
+            f"{path}: all nodes are of the class {labels.iloc[0]}. Add a second class."
         )
-    labels = np.full((nodes, len(names)), UNKNOWN, np.int8)
-    labels[rows["index"].unique()] = NEGATIVE
-    labels[rows["index"], column] = POSITIVE
-    return Tasks(np.asarray(names, str), labels, exclusive)
-
-
-def _check_classes(
-    path: PathLike, rows: pd.DataFrame, classes: np.ndarray, sizes: np.ndarray, least: int
-) -> None:
-    if len(classes) == 1:
-        raise InputError(f"{path}: all nodes are of the class {classes[0]}. Add a second class.")
     if sizes.min() < least:
-        smallest = classes[sizes.argmin()]
         raise InputError(
-            f"{path}, line {(rows['label'] == smallest).idxmax()}: the class {smallest} has "
+            f"{_place(path, (labels == sizes.idxmin()).idxmax())}: the class {sizes.idxmin()} has "
             f"{sizes.min()} of the {least} nodes needed to split it for training, validation and "
             "testing. Merge or remove it, or set `own.label_kind: many` to test only large labels."
         )

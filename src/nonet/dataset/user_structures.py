@@ -15,21 +15,19 @@ import pandas as pd
 
 from nonet.errors import InputError
 from nonet.graph.files import GRAPH_FORMATS, TABLE_SUFFIXES
-from nonet.graph.non import Level, NetworkOfNetworks
-from nonet.graph.records import plain_nodes
+from nonet.graph.non import Level
 from nonet.io.atomic import PathLike
 from nonet.io.names import hint, listing
 from nonet.io.streams import format_suffix
-from nonet.own.contact_maps import contact_level
-from nonet.own.folder import files_in
+from nonet.dataset.contact_maps import contact_level
+from nonet.io.folders import files_in
 from nonet.proteins.chain_choice import chain_for
 from nonet.proteins.chains import Chains
 from nonet.proteins.contacts import structure_networks
 from nonet.proteins.structure_files import SUFFIXES, NoProteinError, StructureFile
 from nonet.proteins.structure_level import join_levels
-from nonet.providers.ledger import Ledger, dropped_table
+from nonet.providers.ledger import Ledger
 
-STAGE = "own_structures"
 # A folder, or each node's file or networkx graph.
 Structures = PathLike | Mapping[str, Any]
 
@@ -44,33 +42,13 @@ _MODEL_NAMES = (
 _FILES_PER_BATCH = 500
 
 
-def add_structures(
-    network: NetworkOfNetworks,
-    structures: Structures | None,
-    *,
-    nodes: pd.DataFrame | None = None,
-    **options: Any,
-) -> tuple[NetworkOfNetworks, pd.DataFrame]:
-    """Return `network` with the level 1 of `structures`, and what was left out.
-
-    `nodes` is the node table, with any sequences. `options` are those of `inner_level`.
-    """
-    if structures is None:
-        return network, dropped_table(STAGE, [])
-    ledger = Ledger(STAGE)
-    nodes = plain_nodes(network.names) if nodes is None else nodes
-    level = inner_level(structures, nodes, ledger, **options)
-    dropped = dropped_table(STAGE, [(item, reason) for reason, item in ledger.dropped])
-    return NetworkOfNetworks((level, network.top), network.names), dropped
-
-
 def inner_level(
     structures: Structures,
     nodes: pd.DataFrame,
     ledger: Ledger,
     *,
-    cutoff: float = 6.0,
-    min_plddt: float = 70.0,
+    cutoff: float,
+    min_plddt: float,
     predicted: bool = False,
     chains: Mapping[str, str] | None = None,
 ) -> Level:

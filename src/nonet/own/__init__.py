@@ -1,1 +1,0 @@
-"""A dataset from the files of a user, with no provider involved."""
