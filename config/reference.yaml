@@ -175,6 +175,8 @@ own:
   label_separator: null
   # classes, or many: a yes-or-no task a label. auto takes classes if no node has two labels.
   label_kind: auto
+  # Optional: which labels imply which, as a table `term parent` or GO's OBO file.
+  hierarchy: null
   # The fewest nodes of a class. Of many labels, rarer ones are not tested.
   min_label_size: 6
   # Leave out, and list, the labels of nodes that the network lacks, instead of stopping.

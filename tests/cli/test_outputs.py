@@ -42,7 +42,12 @@ def test_a_pipeline_appends(tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "message"),
-    [("edges.txt", "input"), ("x.xlsx", "x.csv"), ("edges.txt/x", "not a folder"), ("locked/x", "write in")],
+    [
+        ("edges.txt", "input"),
+        ("x.xlsx", "x.csv"),
+        ("edges.txt/x", "not a folder"),
+        ("locked/x", "write in"),
+    ],
 )
 def test_bad_outputs_get_one_message(count, tmp_path, name, message):
     (tmp_path / "locked").mkdir(mode=0o500)

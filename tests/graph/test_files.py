@@ -1,5 +1,6 @@
 """One small network, as the programs of the field save it."""
 
+# ruff: noqa: E501
 import gzip
 import json
 

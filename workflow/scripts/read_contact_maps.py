@@ -4,7 +4,7 @@ from nonet.dataset.parts import save_part
 from nonet.graph.non import NetworkOfNetworks
 from nonet.io.tables import load_table, write_table
 from nonet.jobs.logs import log_to
-from nonet.own.structures import inner_level
+from nonet.dataset.user_structures import inner_level
 from nonet.proteins.summary import chain_table
 from nonet.providers.ledger import Ledger
 

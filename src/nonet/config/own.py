@@ -21,7 +21,7 @@ class OwnData(Section):
     label_kind: Literal["auto", "classes", "many"] = "auto"
     """classes, or many: a yes-or-no task a label. auto takes classes if no node has two labels."""
     hierarchy: LocalPath | None = None
-    """Optional: which labels imply which, as a table `term parent` or an OBO file."""
+    """Optional: which labels imply which, as a table `term parent` or GO's OBO file."""
     min_label_size: int = Field(default=6, ge=3)
     """The fewest nodes of a class. Of many labels, rarer ones are not tested."""
     skip_unknown_nodes: bool = False

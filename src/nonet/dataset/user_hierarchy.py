@@ -9,6 +9,9 @@ from nonet.errors import InputError
 from nonet.graph.hierarchy import Hierarchy
 from nonet.io.atomic import PathLike
 from nonet.io.delimited import Table
+from nonet.io.names import listing
+from nonet.io.streams import format_suffix
+from nonet.providers.go import read_ontology
 from nonet.providers.ledger import Ledger
 
 _ROLES = {"term": ("(child|term|label)(id|term)?",), "parent": ("parents?(id|term)?|isa",)}
@@ -18,7 +21,18 @@ def read_hierarchy(
     path: PathLike, rows: pd.DataFrame, ledger: Ledger
 ) -> tuple[Hierarchy, pd.DataFrame]:
     """Return the hierarchy for the `label` column of `rows`, and the rows that are in it."""
-    return _from_table(path, rows["label"]), rows
+    if format_suffix(path) != ".obo":
+        return _from_table(path, rows["label"]), rows
+    ontology = read_ontology(path)
+    current, whole = rows["label"].map(ontology.current), ontology.hierarchy
+    strays = rows["label"][current.isna()].unique()
+    if unknown := [label for label in strays if label not in ontology.obsolete]:
+        raise InputError(f"{path}: these labels are not among its ids: {listing(unknown)}.")
+    ledger.drop("obsolete, without one successor", strays)
+    rows = rows.assign(label=current).dropna()
+    kept = np.unique(whole.ancestors[whole.index(rows["label"].unique())].indices)
+    # Without aspects, as all of a user's labels are tested alike.
+    return Hierarchy(whole.terms[kept], whole.titles[kept], whole.parents[kept][:, kept]), rows
 
 
 def _from_table(path: PathLike, labels: pd.Series) -> Hierarchy:

@@ -13,14 +13,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from nonet.dataset.contact_maps import contact_level
 from nonet.errors import InputError
 from nonet.graph.files import GRAPH_FORMATS, TABLE_SUFFIXES
 from nonet.graph.non import Level
 from nonet.io.atomic import PathLike
 from nonet.io.names import hint, listing
 from nonet.io.streams import format_suffix
-from nonet.dataset.contact_maps import contact_level
-from nonet.io.folders import files_in
 from nonet.proteins.chain_choice import chain_for
 from nonet.proteins.chains import Chains
 from nonet.proteins.contacts import structure_networks
@@ -47,8 +46,8 @@ def inner_level(
     nodes: pd.DataFrame,
     ledger: Ledger,
     *,
-    cutoff: float,
-    min_plddt: float,
+    cutoff: float = 6.0,
+    min_plddt: float = 70.0,
     predicted: bool = False,
     chains: Mapping[str, str] | None = None,
 ) -> Level:
@@ -132,6 +131,17 @@ def _model_name(path: Path) -> dict[str, Any] | None:
     return next((match.groupdict() for match in found if match), None)
 
 
+def _files_in(folder: PathLike) -> list[Path]:
+    """The files of `folder` and its subfolders, sorted, without hidden ones."""
+    if not Path(folder).is_dir():
+        raise InputError(f"{folder}: not a folder. Give one that has a file for each node.")
+    found = []
+    for parent, folders, files in os.walk(folder, followlinks=True):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        found += [Path(parent, name) for name in files if not name.startswith(".")]
+    return sorted(found)
+
+
 def _in_folder(folder: PathLike, rows: dict[str, list[int]], ledger: Ledger) -> dict[int, Path]:
     """Each node's file: one that has its name, or else a predictor's best model of it."""
     # AlphaFold 3 writes names in lower case.
@@ -139,7 +149,7 @@ def _in_folder(folder: PathLike, rows: dict[str, list[int]], ledger: Ledger) -> 
     folded = folded if len(folded) == len(rows) else {}
     offers: dict[int, list[tuple[tuple[int, ...], Path]]] = defaultdict(list)
     unknown = []
-    for path in files_in(folder):
+    for path in _files_in(folder):
         shown, name, rank = str(path.relative_to(folder)), _stem(path), (-2, 0, 0)
         if format_suffix(path) not in SUFFIXES | _NETWORKS:
             ledger.drop("not named like a structure file or an edge list", [shown])
