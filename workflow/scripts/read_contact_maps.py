@@ -1,10 +1,10 @@
 import numpy as np
 
 from nonet.dataset.parts import save_part
+from nonet.dataset.user_structures import inner_level
 from nonet.graph.non import NetworkOfNetworks
 from nonet.io.tables import load_table, write_table
 from nonet.jobs.logs import log_to
-from nonet.dataset.user_structures import inner_level
 from nonet.proteins.summary import chain_table
 from nonet.providers.ledger import Ledger
 
