@@ -1,56 +1,94 @@
-"""All-against-all sequence search on one core: nonet against DIAMOND --sensitive."""
+"""The sequence search on one core, beside DIAMOND --sensitive: speed, recall and false hits."""
 
 import argparse
 import os
 import subprocess
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from nonet.proteins.homologues import sequence_hits
+from nonet.proteins.search import search
 
 E_VALUE = 1e-3
+Searcher = Callable[[list[str], list[str] | None, float], pd.DataFrame]
 
 
-def cpu_seconds() -> float:
-    return sum(os.times()[:4])
+def nonet(queries: list[str], targets: list[str] | None, e_value: float) -> pd.DataFrame:
+    return search(queries, targets, e_value=e_value)
 
 
-def diamond_hits(program: Path, sequences: pd.Series) -> pd.DataFrame:
+def diamond(queries: list[str], targets: list[str] | None, e_value: float) -> pd.DataFrame:
     with tempfile.TemporaryDirectory() as folder:
-        fasta, hits = Path(folder, "all.fasta"), Path(folder, "hits.tsv")
-        fasta.write_text("".join(f">{i}\n{text}\n" for i, text in enumerate(sequences)))
-        search = [program, "blastp", "-q", fasta, "-d", fasta, "-o", hits, "-e", str(E_VALUE)]
-        options = ["--sensitive", "-k", "0", "--threads", "1", "--quiet"]
-        subprocess.run([*search, *options, "-f", "6", "qseqid", "sseqid", "evalue"], check=True)
-        table = pd.read_csv(hits, sep="\t", names=["query", "target", "e_value"])
-    return table[table["query"] != table["target"]]
+        for name, sequences in {"queries": queries, "targets": targets or queries}.items():
+            records = (f">{number}\n{text}\n" for number, text in enumerate(sequences))
+            Path(folder, name).write_text("".join(records))
+        command = (
+            f"diamond blastp -q queries -d targets -o hits -e {e_value} --sensitive -k 0 "
+            "--threads 1 --quiet -f 6 qseqid sseqid evalue"
+        )
+        subprocess.run(command.split(), cwd=folder, check=True)
+        hits = pd.read_csv(Path(folder, "hits"), sep="\t", names=["query", "target", "e_value"])
+    return hits if targets else hits[hits["query"] != hits["target"]]
+
+
+def timed(searcher: Searcher, queries: list[str], targets: list[str] | None) -> pd.DataFrame:
+    start = sum(os.times()[:4])
+    hits = searcher(queries, targets, E_VALUE)
+    print(f"  {searcher.__name__:8}{sum(os.times()[:4]) - start:6.1f} CPU s, {len(hits):,} hits")
+    return hits
+
+
+def compare(queries: list[str], targets: list[str] | None) -> None:
+    ours, theirs = (timed(searcher, queries, targets) for searcher in (nonet, diamond))
+    both = theirs.merge(ours, on=["query", "target"], how="left", suffixes=("", "_ours"))
+    found = both["e_value_ours"].notna()
+    for limit in (1e-20, 1e-10, E_VALUE):
+        share = found[both["e_value"] <= limit].mean()
+        print(f"  nonet finds {share:.1%} of DIAMOND's hits with E <= {limit:g}")
+    print(f"  for the mean query it finds {found.groupby(both['query']).mean().mean():.1%}")
+    print(f"  DIAMOND finds {found.sum() / len(ours):.1%} of nonet's")
+
+
+def decoys(sequences: list[str]) -> dict[str, list[str]]:
+    """Reversal keeps a sequence's repeats and helical patterns; shuffling keeps local bias."""
+    rng = np.random.default_rng(0)
+
+    def shuffled(text: str) -> str:
+        order = np.argsort(np.arange(len(text)) // 20 + rng.random(len(text)))
+        return "".join(np.array(list(text))[order])
+
+    return {
+        "reversed": [text[::-1] for text in sequences],
+        "shuffled in windows of 20": [shuffled(text) for text in sequences],
+    }
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("nodes", type=Path, help="a dataset's nodes.parquet")
-    parser.add_argument("--proteins", type=int, default=5000, help="how many to draw from it")
-    parser.add_argument("--diamond", type=Path, help="the DIAMOND program")
+    parser.add_argument("--proteins", type=int, default=100_000, help="how many to draw from it")
+    parser.add_argument("--decoys", type=int, default=3000, help="how many of each kind")
     arguments = parser.parse_args()
-    nodes = pd.read_parquet(arguments.nodes).query("sequence != ''")
-    nodes = nodes.sample(min(arguments.proteins, len(nodes)), random_state=0)
+    known = pd.read_parquet(arguments.nodes).query("sequence != ''")["sequence"].drop_duplicates()
+    sequences = list(known.sample(frac=1, random_state=0)[: arguments.proteins])
+    search(sequences[:3])  # Loads the kernels.
 
-    sequence_hits(nodes[:3], {"e_value": E_VALUE})  # Loads the kernels.
-    start = cpu_seconds()
-    bits = sequence_hits(nodes, {"e_value": E_VALUE})["bits"]
-    print(f"{len(nodes):,} proteins\nnonet    {cpu_seconds() - start:6.1f} s, {bits.nnz:,} hits")
-    if arguments.diamond:
-        start = cpu_seconds()
-        hits = diamond_hits(arguments.diamond, nodes["sequence"])
-        print(f"DIAMOND  {cpu_seconds() - start:6.1f} s, {len(hits):,} hits")
-        found = np.asarray(bits[hits["query"].to_numpy(), hits["target"].to_numpy()] > 0)
-        for limit in (1e-20, 1e-10, E_VALUE):
-            share = found[hits["e_value"] <= limit].mean()
-            print(f"nonet finds {share:.1%} of DIAMOND's hits with E <= {limit:g}")
-        print(f"DIAMOND finds {found.sum() / bits.nnz:.1%} of nonet's")
+    print(f"{len(sequences):,} proteins, all against all")
+    compare(sequences, None)
+    print("100 of them against the others")
+    compare(sequences[:100], sequences[100:])
+    for kind, queries in decoys(sequences[: arguments.decoys]).items():
+        print(f"{len(queries):,} decoys, {kind}")
+        for searcher in (nonet, diamond):
+            e_values = searcher(queries, sequences, 0.1)["e_value"]
+            counts = (
+                f"{(e_values <= limit).sum()} at E <= {limit:g} ({limit * len(queries):g} allowed)"
+                for limit in (0.1, 0.01, E_VALUE)
+            )
+            print(f"  {searcher.__name__:8}{', '.join(counts)}")
 
 
 if __name__ == "__main__":

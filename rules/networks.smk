@@ -7,8 +7,6 @@ SEARCH = {
     "e_value": config["best_hits"]["e_value"],
     "shards": config["structure_jobs"],
 }
-# Only the aligner in use counts as the search's code.
-SEARCH_CODE = ["nonet.proteins.smith_waterman"] if config["aligner"] == "smith-waterman" else []
 LOCAL_FOLDERS = {key: template_folder(value) for key, value in TEMPLATES.items() if not is_url(value)}
 
 
@@ -55,7 +53,7 @@ if USES_PDB:
             runtime=minutes(60, 10),
         params:
             search=SEARCH | {"listed_only": LISTED_ONLY},
-            code=code_digest("search_from_chains.py", *SEARCH_CODE),
+            code=code_digest("search_from_chains.py"),
         script:
             "../workflow/scripts/search_from_chains.py"
 
@@ -77,7 +75,7 @@ if USES_PDB:
             runtime=minutes(60, 10),
         params:
             search=SEARCH,
-            code=code_digest("search_from_proteins.py", *SEARCH_CODE),
+            code=code_digest("search_from_proteins.py"),
         script:
             "../workflow/scripts/search_from_proteins.py"
 

@@ -7,7 +7,7 @@ sequence`. Searches run on distinct sequences, which hits name by their rank in 
 import numpy as np
 import pandas as pd
 
-from nonet.proteins.aligners import top_hits
+from nonet.proteins.search import Aligner, search
 from nonet.providers.ledger import Ledger
 
 CHOICE_COLUMNS = ["node", "accession", "entry", "chain", "identity", "length"]
@@ -25,7 +25,7 @@ def search_from_chains(
     *,
     shard: int,
     shards: int,
-    aligner: str,
+    aligner: Aligner,
     e_value: float,
     listed_only: bool,
 ) -> pd.DataFrame:
@@ -43,7 +43,7 @@ def search_from_proteins(
     *,
     shard: int,
     shards: int,
-    aligner: str,
+    aligner: Aligner,
     e_value: float,
 ) -> pd.DataFrame:
     """Return the best chain sequences for one shard of the proteins that some chain hit best."""
@@ -127,11 +127,11 @@ def _search(
     queries: np.ndarray,
     chosen: np.ndarray,
     targets: np.ndarray,
-    aligner: str,
+    aligner: Aligner,
     e_value: float,
     within: float,
 ) -> pd.DataFrame:
-    hits = top_hits(
-        list(queries[chosen]), list(targets), aligner=aligner, e_value=e_value, within=within
+    hits = search(
+        queries[chosen], targets, e_value=e_value, within=within, ranges=True, aligner=aligner
     )
-    return hits.assign(query=chosen[hits["query"]])
+    return hits.assign(query=chosen[hits["query"]])[["query", "target", "score", "identity"]]

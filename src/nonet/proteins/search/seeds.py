@@ -1,168 +1,190 @@
-"""Find pairs of sequences worth aligning: two similar words on a diagonal, extended without gaps.
+"""Find places where two sequences may be related.
 
-A block of sequences is indexed under every word that resembles one of its own, and all other
-sequences stream past the index. Blocks are small, so that their diagonals stay in the CPU's cache.
+For each of several spaced patterns, positions are sorted by the word that the pattern picks out, in
+an alphabet of similar residues. Positions with the same word are then compared by their
+fingerprints: the 64 residues around each, as four machine words, which takes a few instructions.
 """
 
 import numba
 import numpy as np
-from numba import uint32 as u32
+from numba import uint64 as u64
 
 from nonet.parallel import map_threads
-from nonet.proteins.search.scoring import MATRIX, SCALE, UNKNOWN, Encoded
+from nonet.proteins.search.encoding import MATRIX, SPACING, Encoded
+from nonet.proteins.search.scoring import AMINO_ACIDS
 
-# The columns of a seed: two sequences, the ungapped score, and an aligned position in each.
-FIRST, SECOND, SCORE, FIRST_AT, SECOND_AT = range(5)
+_PATTERNS = (
+    "11101011", "110110011", "1110010101", "11010000111",
+    "110001100101", "1010100100011", "11001000101001", "1001001000100011",
+    "1111011", "101100111", "11001101001", "10101011001",
+)  # fmt: skip
+_WORD_GROUPS = ("ILMV", "FY", "W", "KR", "EQ", "DN", "ST", "A", "G", "P", "C", "H")
+# Neighbours in this list differ in the lowest bit alone, and count as half a match.
+_FINGERPRINT_GROUPS = (
+    "IV", "LM", "FY", "W", "KR", "H", "EQ", "DN", "ST", "A", "G", "", "P", "", "C", "",
+)  # fmt: skip
+# In half residues of the fingerprint's 64. Unrelated windows have about 102.
+_MOST_MISMATCHES = 90
+_NO_GROUP = 255
+_MEMO_BITS = 19
 
-_WORD = 4
-_PAIRS = UNKNOWN**2
-_BLOCK = 2**16
-_WINDOW = 64
-_WORD_SCORE = 16 * SCALE
-_DROP = 20 * SCALE
-_SEED_SCORE = 47 * SCALE
 
-# A word is two residue pairs. Row p of these lists all pairs, those most like pair p first.
-_PAIR_SCORES = (MATRIX[:20, None, :20, None] + MATRIX[None, :20, None, :20]).reshape(_PAIRS, _PAIRS)
-_LIKE = np.argsort(-_PAIR_SCORES, axis=1, kind="stable")
-_LIKENESS = np.take_along_axis(_PAIR_SCORES, _LIKE, axis=1)
+def _groups_by_code(groups: tuple[str, ...]) -> np.ndarray:
+    table = np.full(len(MATRIX), _NO_GROUP, np.uint8)
+    for number, group in enumerate(groups):
+        table[[AMINO_ACIDS.index(letter) for letter in group]] = number
+    return table
 
 
 def find_seeds(sequences: Encoded, *, queries: int | None, threads: int) -> np.ndarray:
-    """Return the best seed of each promising pair, the earlier sequence first.
+    """Return rows of two sequences, the earlier first, and a matching position in each.
 
-    With `queries`, that many leading sequences are paired with the rest; else all with all.
+    A pair has at most one row for each pattern. With `queries`, that many leading sequences are
+    paired with the rest; else all with all.
     """
-    codes, bias, starts = sequences.codes, sequences.bias, sequences.starts
-    words = _words(codes)
-    indexed = len(starts) - 1 if queries is None else queries
-    firsts = np.unique(starts[:indexed] // _BLOCK, return_index=True)[1]
+    codes, starts = sequences.codes, sequences.starts
+    letters = _groups_by_code(_WORD_GROUPS)[codes]
+    planes = _bit_planes(codes, starts, sequences.ends, _groups_by_code(_FINGERPRINT_GROUPS))
+    # No run of SPACING positions holds two sequences.
+    owners = np.searchsorted(sequences.ends, np.arange(0, len(codes), SPACING), side="right")
+    first_target = len(codes) if queries is None else starts[queries]
 
-    def search(block: tuple[int, int]) -> np.ndarray:
-        first, last = block
-        span = slice(starts[first], starts[last])
-        buckets, entries = _index(words[span], bias[span], _LIKE, _LIKENESS)
-        owner = np.repeat(np.arange(first, last), np.diff(starts[first : last + 1]))
-        streamed = first + 1 if queries is None else queries
-        return _scan(codes, bias, words, starts, MATRIX, buckets, entries, owner, streamed)
+    def seeds_of(pattern: str) -> np.ndarray:
+        offsets = tuple(offset for offset, used in enumerate(pattern) if used == "1")
+        bounds, positions = _sort_by_word(letters, offsets, len(_WORD_GROUPS), first_target)
+        found = _compare(
+            bounds,
+            positions,
+            planes,
+            owners,
+            SPACING,
+            first_target,
+            queries is None,
+            _MOST_MISMATCHES,
+        )
+        pairs = found[:, 0].astype(np.int64) * len(starts) + found[:, 1]
+        # A later row of a pair is better than all before it, unless the memo had forgotten them.
+        order = np.argsort(pairs * 256 + found[:, 4], kind="stable")
+        return found[order[np.diff(pairs[order], prepend=-1) != 0], :4]
 
-    found = map_threads(search, zip(firsts, [*firsts[1:], indexed], strict=False), threads)
-    return np.concatenate([np.zeros((0, 5), np.int32), *found])
-
-
-def _words(codes: np.ndarray) -> np.ndarray:
-    """Number the word that starts at each position; those with an unknown letter share the last."""
-    padded = np.pad(codes, (0, _WORD), constant_values=UNKNOWN)
-    words, known = np.zeros(len(codes), np.uint32), np.ones(len(codes), bool)
-    for offset in range(_WORD):
-        letters = padded[offset : offset + len(codes)]
-        words = words * UNKNOWN + letters
-        known &= letters < UNKNOWN
-    return np.where(known, words, _PAIRS**2)
-
-
-@numba.njit(cache=True, nogil=True)
-def _index(
-    words: np.ndarray, bias: np.ndarray, like: np.ndarray, likeness: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """Word w resembles the words at the positions `entries[buckets[w]:buckets[w + 1]]`."""
-    buckets = np.zeros(_PAIRS**2 + 3, np.uint32)
-    entries = np.empty(0, np.uint32)
-    for filling in range(2):
-        for position in range(len(words) - _WORD):
-            if words[position] == _PAIRS**2:
-                continue
-            head, tail = words[position] // _PAIRS, words[position] % _PAIRS
-            needed = _WORD_SCORE
-            for offset in range(_WORD):
-                needed -= 2 * bias[position + offset]
-            needed = max(needed, _WORD_SCORE - SCALE)
-            for i in range(_PAIRS):
-                if likeness[head, i] + likeness[tail, 0] < needed:
-                    break
-                for j in range(_PAIRS):
-                    if likeness[head, i] + likeness[tail, j] < needed:
-                        break
-                    word = like[head, i] * _PAIRS + like[tail, j]
-                    if filling:
-                        entries[buckets[word + 1]] = position
-                    buckets[word + 2 - filling] += 1
-        if not filling:
-            for word in range(1, len(buckets)):
-                buckets[word] += buckets[word - 1]
-            entries = np.empty(buckets[-1], np.uint32)
-    return buckets, entries
+    return np.concatenate(map_threads(seeds_of, _PATTERNS, threads))
 
 
 @numba.njit(cache=True, nogil=True)
-def _scan(
-    codes: np.ndarray,
-    bias: np.ndarray,
-    words: np.ndarray,
-    starts: np.ndarray,
-    matrix: np.ndarray,
-    buckets: np.ndarray,
-    entries: np.ndarray,
-    owner: np.ndarray,
-    streamed: int,
+def _bit_planes(
+    codes: np.ndarray, starts: np.ndarray, ends: np.ndarray, groups: np.ndarray
 ) -> np.ndarray:
-    """Stream the sequences from `streamed` on past a block, whose positions belong to `owner`."""
-    base = starts[owner[0]]
-    size = 1
-    while size < len(owner) + _WINDOW:
-        size *= 2
-    # A diagonal's slot is reused once the stream has left the block behind.
-    last_hit, wrap = np.full(size, -_WINDOW, np.int32), u32(size - 1)
-    doubles = np.empty(len(owner) + 1, np.uint32)
-    slot = np.full(owner[-1] - owner[0] + 1, -1, np.int64)
-    seeds, count = np.empty((len(slot), 5), np.int32), 0
-    for second in range(streamed, len(starts) - 1):
-        if count + len(slot) > len(seeds):
-            seeds = np.concatenate((seeds, seeds))
-        earliest = count
-        for position in range(starts[second], starts[second + 1]):
-            word, found = words[position], u32(0)
-            # This loop runs billions of times: no branches, and unsigned indices skip wrap-around.
-            for entry in range(buckets[word], buckets[word + 1]):
-                diagonal = u32(position - entries[entry]) & wrap
-                gap = position - last_hit[diagonal]
-                last_hit[diagonal] = position - (gap if gap < _WORD else 0)
-                doubles[found] = entries[entry]
-                found = u32(found + (u32(gap - _WORD) <= _WINDOW - _WORD))
-            for double in range(found):
-                local = doubles[double]
-                first = owner[local]
-                if first >= second:
+    """Bit i of `planes[w, b]` is bit b of the group at position 64 w + i - 32.
+
+    Padding and masked residues get noise, which matches about as often as unrelated residues do.
+    """
+    planes = np.zeros((len(codes) // 64 + 2, 4), np.uint64)
+    for sequence in range(len(starts)):
+        start, end = starts[sequence], ends[sequence]
+        noise = u64(end - start) << u64(8) | u64(codes[(start + end) // 2])
+        for position in range(u64(start), u64(end + 64)):
+            group = u64(groups[codes[position - u64(32)]])
+            if group == _NO_GROUP:
+                noise = noise * u64(6364136223846793005) + u64(1)
+                group = noise >> u64(60)
+            for bit in range(4):
+                planes[position >> u64(6), bit] |= (group >> u64(bit) & u64(1)) << (
+                    position & u64(63)
+                )
+    return planes
+
+
+@numba.njit(cache=True, nogil=True)
+def _sort_by_word(
+    letters: np.ndarray, offsets: tuple[int, ...], alphabet: int, first_target: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """Word w starts at `positions[bounds[w]:bounds[w + 1]]`, if some query has it."""
+    no_word = np.uint32(alphabet ** len(offsets))
+    words = np.empty(len(letters) - offsets[-1], np.uint32)
+    for position in range(u64(len(words))):
+        word, highest = np.uint32(0), np.uint8(0)
+        for offset in offsets:
+            letter = letters[position + u64(offset)]
+            word, highest = np.uint32(word * alphabet + letter), max(highest, letter)
+        words[position] = no_word if highest == _NO_GROUP else word
+    # Bits rather than bytes, so that the table stays in the CPU's cache.
+    in_queries = np.zeros(no_word // 8 + 1, np.uint8)
+    for word in words[:first_target]:
+        in_queries[word >> 3] |= (word != no_word) << (word & 7)
+    kept, count = np.empty(len(words) + 1, np.uint32), 0
+    for position, word in enumerate(words):
+        kept[count] = position
+        count += in_queries[word >> 3] >> (word & 7) & 1
+
+    bounds = np.zeros(no_word + 2, np.uint32)
+    for position in kept[:count]:
+        bounds[words[position] + 2] += 1
+    for word in range(1, len(bounds)):
+        bounds[word] += bounds[word - 1]
+    positions = np.empty(count, np.uint32)
+    for position in kept[:count]:
+        slot = words[position] + 1
+        positions[bounds[slot]] = position
+        bounds[slot] += 1
+    return bounds[:-1], positions
+
+
+@numba.njit(cache=True, nogil=True)
+def _compare(
+    bounds: np.ndarray,
+    positions: np.ndarray,
+    planes: np.ndarray,
+    owners: np.ndarray,
+    spacing: int,
+    first_target: int,
+    all_pairs: bool,
+    most: int,
+) -> np.ndarray:
+    """Return rows of two sequences, two positions and the mismatches of their fingerprints."""
+    largest = 0
+    for word in range(len(bounds) - 1):
+        largest = max(largest, np.int64(bounds[word + 1] - bounds[word]))
+    prints, owner = np.empty((largest, 4), np.uint64), np.empty(largest, np.uint64)
+    # Related sequences meet thousands of times. The memo holds recent pairs and their best meeting.
+    memo = np.zeros(1 << _MEMO_BITS, np.uint64)
+    found, count = np.empty((1024, 5), np.int32), 0
+    for word in range(len(bounds) - 1):
+        low, size = bounds[word], np.int64(bounds[word + 1] - bounds[word])
+        if size < 2:
+            continue
+        queries = 0
+        for i in range(size):
+            position = positions[low + i]
+            row, shift = position >> 6, u64(position & 63)
+            for bit in range(4):
+                high = planes[row + 1, bit] << u64(1) << (u64(63) - shift)
+                prints[i, bit] = planes[row, bit] >> shift | high
+            owner[i] = owners[position // spacing]
+            queries += position < first_target
+        for i in range(queries):
+            if count + size > len(found):
+                found = np.concatenate((found, np.empty((len(found) + size, 5), np.int32)))
+            a0, a1, a2, a3 = prints[i, 0], prints[i, 1], prints[i, 2], prints[i, 3]
+            for j in range(u64(i + 1 if all_pairs else queries), u64(size)):
+                unlike = (a1 ^ prints[j, 1]) | (a2 ^ prints[j, 2]) | (a3 ^ prints[j, 3])
+                mismatches = _count_bits(unlike) + _count_bits(unlike | (a0 ^ prints[j, 0]))
+                if mismatches > most or owner[i] == owner[j]:
                     continue
-                left, back = _ungapped(codes, bias, matrix, base + local - 1, position - 1, -1)
-                right, ahead = _ungapped(codes, bias, matrix, base + local, position, 1)
-                last_hit[u32(position - local) & wrap] = position + max(ahead - _WORD, 0)
-                if left + right < _SEED_SCORE:
-                    continue
-                row = slot[first - owner[0]]
-                if row < earliest:
-                    row = slot[first - owner[0]] = count
+                pair = owner[i] << u64(28) | owner[j]
+                slot = pair * u64(0x9E3779B97F4A7C15) >> u64(64 - _MEMO_BITS)
+                meeting = pair << u64(8) | u64(mismatches)
+                if memo[slot] >> u64(8) != pair or meeting < memo[slot]:
+                    memo[slot] = meeting
+                    found[count, 0], found[count, 1] = owner[i], owner[j]
+                    found[count, 2], found[count, 3] = (
+                        positions[low + i],
+                        positions[low + np.int64(j)],
+                    )
+                    found[count, 4] = mismatches
                     count += 1
-                elif seeds[row, SCORE] >= left + right:
-                    continue
-                middle = (ahead - back) // 2
-                seeds[row, FIRST], seeds[row, SECOND] = first, second
-                seeds[row, SCORE] = left + right
-                seeds[row, FIRST_AT] = base + local + middle
-                seeds[row, SECOND_AT] = position + middle
-    return seeds[:count]
+    return found[:count]
 
 
-@numba.njit(inline="always")
-def _ungapped(
-    codes: np.ndarray, bias: np.ndarray, matrix: np.ndarray, p: int, q: int, step: int
-) -> tuple[int, int]:
-    """Return the best score and length of a gapless alignment from positions p and q."""
-    score = best = length = steps = 0
-    while score > best - _DROP:
-        i, j = u32(p + step * steps), u32(q + step * steps)
-        score += matrix[codes[i], codes[j]] + bias[i] + bias[j]
-        steps += 1
-        length = steps if score > best else length
-        best = max(best, score)
-    return best, length
+@numba.extending.intrinsic
+def _count_bits(_context, _word):  # type: ignore[no-untyped-def]
+    return numba.int64(u64), lambda _context, builder, _signature, words: builder.ctpop(words[0])
