@@ -20,12 +20,12 @@ import pandas as pd
 from Bio import SeqIO
 from isal import igzip
 
+from nonet.io.ledger import Ledger
 from nonet.proteins.best_hits import search_from_chains
 from nonet.proteins.interactions import interaction_network
 from nonet.providers.biogrid import check_archive, read_biogrid
 from nonet.providers.cache import Cache
 from nonet.providers.client import Client
-from nonet.providers.ledger import Ledger
 from nonet.providers.pdb import read_chains
 from nonet.providers.publications import read_publications
 from nonet.providers.string_db import read_channels, read_string

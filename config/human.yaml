@@ -1,2 +1,2 @@
-# Human, on the providers' current releases. These are the defaults; config.yaml lists every key.
+# Human, on the providers' current releases. These are the defaults; reference.yaml lists every key.
 name: human

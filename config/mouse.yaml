@@ -4,6 +4,9 @@ organism:
   taxon: 10090
   name: Mus_musculus
   code: MOUSE
+sources:
+  # Predictions learn from this release how far to trust papers and other annotations.
+  earlier_annotations: https://release.geneontology.org/2020-10-09/annotations/mgi.gaf.gz
 labels:
   # MGI marks a gene of unknown function with an ND row, which must not bar it from the negatives.
   negatives_may_have: [ND]

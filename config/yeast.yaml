@@ -5,6 +5,8 @@ organism:
   name: Saccharomyces_cerevisiae_S288c
   code: YEAST
 sources:
+  # Predictions learn from this release how far to trust papers and other annotations.
+  earlier_annotations: https://release.geneontology.org/2020-10-09/annotations/sgd.gaf.gz
   # STRING files it under the species, 4932.
   string: https://stringdb-downloads.org/download/protein.links.detailed.v12.5/4932.protein.links.detailed.v12.5.txt.gz
   string_proteins: https://stringdb-downloads.org/download/protein.info.v12.5/4932.protein.info.v12.5.txt.gz

@@ -5,7 +5,7 @@ import pytest
 
 from nonet.dataset.user_labels import label_parts
 from nonet.errors import InputError
-from nonet.providers.ledger import Ledger
+from nonet.io.ledger import Ledger
 
 NAMES = np.array(["007", "1E10", "BRCA1", "EGFR", "MARCH1", "NA", "TP53"])
 CLASS_OF = {"007": "a", "1E10": "b", "BRCA1": "a", "EGFR": "b", "NA": "a", "TP53": "b"}

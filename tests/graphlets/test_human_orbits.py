@@ -1,7 +1,7 @@
 from nonet.graphlets import count_orbits
+from nonet.io.ledger import Ledger
 from nonet.proteins.interactions import interaction_network
 from nonet.providers.biogrid import read_biogrid
-from nonet.providers.ledger import Ledger
 
 # From a separate implementation.
 SUMS = [

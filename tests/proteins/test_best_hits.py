@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from nonet.io.ledger import Ledger
 from nonet.proteins.best_hits import (
     listed_best_hits,
     reciprocal_best_hits,
@@ -11,7 +12,6 @@ from nonet.proteins.best_hits import (
     search_from_proteins,
 )
 from nonet.proteins.candidates import proteins_with_entries
-from nonet.providers.ledger import Ledger
 
 needs_blast = pytest.mark.skipif(not shutil.which("blastp"), reason="BLAST+ is not installed")
 pytestmark = pytest.mark.parametrize(

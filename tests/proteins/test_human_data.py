@@ -6,13 +6,13 @@ from nonet.config.study import load_config
 from nonet.dataset.dataset import Dataset
 from nonet.evaluation.paper import paper_tasks
 from nonet.graph.tasks import NEGATIVE, POSITIVE
+from nonet.io.ledger import Ledger
 from nonet.proteins.identifiers import identify
 from nonet.proteins.interactions import interaction_network
 from nonet.proteins.labels import node_annotations
 from nonet.proteins.names import OUTSIDE, place
 from nonet.providers.biogrid import read_biogrid
 from nonet.providers.go import read_ontology
-from nonet.providers.ledger import Ledger
 from nonet.providers.uniprot import read_uniprot
 
 

@@ -17,10 +17,10 @@ from providers.samples import (
 )
 
 from nonet.errors import InputError
+from nonet.io.ledger import Ledger
 from nonet.proteins.identifiers import ELSEWHERE
 from nonet.proteins.labels import earlier_table, node_annotations
 from nonet.providers.go import read_ontology
-from nonet.providers.ledger import Ledger
 
 KEYS = {f"UniProtKB:P{node}": node for node in range(9)}
 KEYS |= {"UniProtKB:Q1": ELSEWHERE, "symbol:EIGHT": 8}

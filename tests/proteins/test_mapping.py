@@ -10,10 +10,10 @@ from providers import samples
 
 from nonet.errors import InputError
 from nonet.graph.edges import edges_of
+from nonet.io.ledger import Ledger
 from nonet.proteins.candidates import candidate_chains, resolved_entries
 from nonet.proteins.identifiers import ELSEWHERE, identify, listed_entries
 from nonet.proteins.interactions import interaction_network
-from nonet.providers.ledger import Ledger
 from nonet.providers.pairs import Pairs
 from nonet.providers.uniprot import read_uniprot
 

@@ -1,9 +1,9 @@
 import pytest
 from providers.loopback import running_provider
 
+from nonet.io.ledger import Ledger
 from nonet.providers.cache import Cache
 from nonet.providers.client import Client
-from nonet.providers.ledger import Ledger
 from nonet.providers.sources import obtain
 
 

@@ -70,6 +70,8 @@ def serve_organism(provider, name):
         for i, row in enumerate([(EXPORT, "IDA"), (EXPORT, "IMP"), (ROOT, "ND")])
     )
     provider.serve(f"/annotations/gaf/{code}-uniprot.gaf.gz", gzip.compress(samples.gaf(*rows)))
+    earlier = samples.gaf(gaf_row((database, key.format(1)), EXPORT, "IMP", taxon=f"taxon:{taxon}"))
+    provider.serve(f"/2020-10-09/annotations/{database.lower()}.gaf.gz", gzip.compress(earlier))
     provider.serve("/ontology/go-basic.obo", samples.ONTOLOGY)
     string_files = {
         "links.detailed": samples.text(
@@ -121,7 +123,8 @@ def test_an_organism_from_download_to_annotations(provider, fetch, ledger, name,
     ontology = read_ontology(file("ontology"))
     release = node_annotations(file("annotations"), known.keys, ontology, **settings)
     assert release.table["trusted"].tolist() == [True, True, False]
-    assert "earlier_annotations" not in urls
+    earlier = node_annotations(file("earlier_annotations"), known.keys, ontology, **settings)
+    assert earlier.table["node"].tolist() == [1]
 
 
 def test_the_earlier_release_goes_only_with_the_default_annotations():

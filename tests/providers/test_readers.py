@@ -344,7 +344,7 @@ def test_gaf_rows_of_either_version(saved, ledger):
         ["SGD:S01", False],
         ["UniProtKB:P00004", False],
     ]
-    with pytest.raises(InputError, match="line 9: 13 columns"):
+    with pytest.raises(InputError, match="line 9: fewer than"):
         human_rows(saved(content[:-25]), ledger)
     with pytest.raises(InputError, match="none of its 1 annotations is of taxon 9606"):
         human_rows(saved(samples.gaf(gaf_row("P00001", "GO:1", taxon="taxon:10090"))), ledger)

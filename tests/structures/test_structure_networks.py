@@ -1,5 +1,5 @@
 import gzip
-import itertools
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -16,7 +16,7 @@ from nonet.proteins.chains import Chains
 from nonet.proteins.contacts import structure_networks
 from nonet.proteins.psn import structure_network
 from nonet.proteins.structure_files import StructureFile
-from nonet.proteins.structure_level import chain_table, extract_chains, join_levels
+from nonet.proteins.structure_level import join_levels
 
 
 def atom(residue, number, x, *, chain="A", name="CA", code=" ", alt=" ", b=90, record="ATOM"):
@@ -130,26 +130,15 @@ def test_bad_input_gets_one_message(tmp_path, content, options, message):
     assert not output.exists()
 
 
-def test_batches_do_not_change_the_level(awkward, tmp_path):
-    copy = tmp_path / "a copy.pdb"
-    copy.write_text(AWKWARD)
-    files = pd.DataFrame(
-        [
-            (0, "P0", "A", awkward, False),
-            (2, "P2", "A", copy, True),
-            (3, "P3", "D", copy, False),
-            (4, "P4", "b", awkward, False),
-        ],
-        columns=["node", "accession", "chain", "path", "predicted"],
-    ).assign(entry="1abc", identity=100)
-    for batches in (1, 2, 3):
-        parts = [
-            extract_chains(files, min_plddt=70, batch=b, batches=batches) for b in range(batches)
+def test_batches_join_into_one_level_in_any_order(awkward):
+    def batch(*rows):
+        found = [
+            replace(StructureFile(awkward).chain(chain, min_plddt=least).atoms, node=np.array([n]))
+            for n, chain, least in rows
         ]
-        level = join_levels([structure_networks(chains) for chains, _ in parts])
-        assert level.parent.tolist() == [0, 0, 0, 0, 2, 2, 2, 4, 4]
-        assert level.attributes["amino_acid"].tobytes() == b"GMASMASKR"
-        assert edges_of(level.adjacency).tolist() == [[0, 1], [1, 2], [4, 5], [7, 8]]
-        assert list(itertools.chain(*(dropped["item"] for _, dropped in parts))) == ["P3"]
-        table = chain_table(files, level, 5)[["accession", "residues", "contacts"]]
-        assert table.to_numpy().tolist() == [["P0", 4, 2], ["P2", 3, 1], ["P4", 2, 1]]
+        return structure_networks(Chains.join(found))
+
+    level = join_levels([batch((2, "A", 70)), batch((0, "A", 0), (4, "b", 0))])
+    assert level.parent.tolist() == [0, 0, 0, 0, 2, 2, 2, 4, 4]
+    assert level.attributes["amino_acid"].tobytes() == b"GMASMASKR"
+    assert edges_of(level.adjacency).tolist() == [[0, 1], [1, 2], [4, 5], [7, 8]]

@@ -1,7 +1,7 @@
+from nonet.io.ledger import Ledger
 from nonet.io.tables import load_table, write_table
 from nonet.jobs.logs import log_to
 from nonet.proteins.candidates import candidate_chains, proteins_with_entries, resolved_entries
-from nonet.providers.ledger import Ledger
 from nonet.providers.pdb import read_chains, read_resolutions
 
 log_to(snakemake.log[0])

@@ -1,9 +1,9 @@
 from nonet.dataset.parts import save_part
+from nonet.io.ledger import Ledger
 from nonet.io.tables import load_table
 from nonet.jobs.logs import log_to
 from nonet.proteins.labels import earlier_table, node_annotations
 from nonet.providers.go import read_ontology
-from nonet.providers.ledger import Ledger
 
 log_to(snakemake.log[0])
 files, outputs, settings = snakemake.input, snakemake.output, snakemake.params.settings

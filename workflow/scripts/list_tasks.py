@@ -1,8 +1,8 @@
 from nonet.dataset.dataset import Dataset
 from nonet.evaluation.account import account_for
 from nonet.evaluation.paper import paper_tasks
+from nonet.io.ledger import Ledger
 from nonet.jobs.logs import log_to
-from nonet.providers.ledger import Ledger
 
 log_to(snakemake.log[0])
 data, ledger = Dataset.open(dict(snakemake.input.items())), Ledger("labels")

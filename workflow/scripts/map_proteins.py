@@ -1,10 +1,10 @@
 from nonet.dataset.parts import save_part
+from nonet.io.ledger import Ledger
 from nonet.io.tables import write_table
 from nonet.jobs.logs import log_to
 from nonet.proteins.identifiers import cross_references, identify, listed_entries
 from nonet.proteins.interactions import interaction_network
 from nonet.providers.biogrid import read_biogrid
-from nonet.providers.ledger import Ledger
 from nonet.providers.string_db import read_string
 from nonet.providers.uniprot import read_uniprot
 

@@ -3,10 +3,10 @@ import numpy as np
 from nonet.dataset.parts import save_part
 from nonet.dataset.user_structures import inner_level
 from nonet.graph.non import NetworkOfNetworks
+from nonet.io.ledger import Ledger
 from nonet.io.tables import load_table, write_table
 from nonet.jobs.logs import log_to
 from nonet.proteins.summary import chain_table
-from nonet.providers.ledger import Ledger
 
 log_to(snakemake.log[0])
 files, outputs, ledger = snakemake.input, snakemake.output, Ledger("structures")

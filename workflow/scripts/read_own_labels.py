@@ -3,8 +3,8 @@ from nonet.dataset.parts import save_part
 from nonet.dataset.user_labels import label_parts
 from nonet.evaluation.paper import paper_tasks
 from nonet.evaluation.terms import Benchmark
+from nonet.io.ledger import Ledger
 from nonet.jobs.logs import log_to
-from nonet.providers.ledger import Ledger
 
 log_to(snakemake.log[0])
 files, settings, ledger = snakemake.input, snakemake.params.settings, Ledger("own_labels")

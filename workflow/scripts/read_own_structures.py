@@ -1,7 +1,7 @@
 from nonet.dataset.building import with_structures
 from nonet.dataset.dataset import Dataset
+from nonet.io.ledger import Ledger
 from nonet.jobs.logs import log_to
-from nonet.providers.ledger import Ledger
 
 log_to(snakemake.log[0])
 files, ledger = snakemake.input, Ledger("own_structures")

@@ -1,8 +1,8 @@
 from nonet.dataset.dataset import Dataset
 from nonet.dataset.parts import save_part
 from nonet.dataset.user_evidence import read_evidence
+from nonet.io.ledger import Ledger
 from nonet.jobs.logs import log_to
-from nonet.providers.ledger import Ledger
 
 log_to(snakemake.log[0])
 files, ledger = snakemake.input, Ledger(snakemake.wildcards.source)

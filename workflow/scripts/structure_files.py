@@ -1,12 +1,12 @@
 import pandas as pd
 
 from nonet.dataset.parts import save_part
+from nonet.io.ledger import Ledger
 from nonet.io.tables import load_table, write_table
 from nonet.jobs.logs import log_to
 from nonet.proteins.best_hits import listed_best_hits, reciprocal_best_hits
 from nonet.proteins.structure_choice import choose_structures
 from nonet.providers.downloader import downloader
-from nonet.providers.ledger import Ledger
 from nonet.providers.structures import StructureStore
 
 log_to(snakemake.log[0])

@@ -15,7 +15,7 @@ from nonet.errors import InputError
 from nonet.graph.files import read_graph
 from nonet.graph.non import Level, NetworkOfNetworks
 from nonet.io.delimited import Columns
-from nonet.providers.ledger import Ledger
+from nonet.io.ledger import Ledger
 
 Parts = dict[str, Any]
 

@@ -13,10 +13,10 @@ from nonet.errors import InputError
 from nonet.graph.evidence import Evidence
 from nonet.graph.files import read_graph
 from nonet.io.gene_lists import read_sets
+from nonet.io.ledger import Ledger
 from nonet.io.names import hint
 from nonet.io.vectors import read_vectors
 from nonet.proteins.names import place
-from nonet.providers.ledger import Ledger
 
 
 def read_evidence(

@@ -9,10 +9,10 @@ from nonet.errors import InputError
 from nonet.graph.hierarchy import Hierarchy
 from nonet.io.atomic import PathLike
 from nonet.io.delimited import Table
+from nonet.io.ledger import Ledger
 from nonet.io.names import listing
 from nonet.io.streams import format_suffix
 from nonet.providers.go import read_ontology
-from nonet.providers.ledger import Ledger
 
 _ROLES = {"term": ("(child|term|label)(id|term)?",), "parent": ("parents?(id|term)?|isa",)}
 

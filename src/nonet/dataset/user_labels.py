@@ -17,9 +17,9 @@ from nonet.io.atomic import PathLike
 from nonet.io.delimited import Columns, Table
 from nonet.io.gene_lists import GENE_HEADINGS, read_sets
 from nonet.io.headings import MISSING, matches
+from nonet.io.ledger import Ledger
 from nonet.io.names import hint, listing
 from nonet.io.streams import format_suffix
-from nonet.providers.ledger import Ledger
 
 _NODE_HEADINGS = (*GENE_HEADINGS, "node(name|id)|vertex")
 _ROLES = {

@@ -14,8 +14,8 @@ from nonet.errors import InputError
 from nonet.graph.records import plain_nodes
 from nonet.io.atomic import PathLike
 from nonet.io.fasta import Record, read_fasta, record_of
+from nonet.io.ledger import Ledger
 from nonet.io.names import hint
-from nonet.providers.ledger import Ledger
 
 
 def node_table(

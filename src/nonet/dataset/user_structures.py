@@ -18,6 +18,7 @@ from nonet.errors import InputError
 from nonet.graph.files import GRAPH_FORMATS, TABLE_SUFFIXES
 from nonet.graph.non import Level
 from nonet.io.atomic import PathLike
+from nonet.io.ledger import Ledger
 from nonet.io.names import hint, listing
 from nonet.io.streams import format_suffix
 from nonet.proteins.chain_choice import chain_for
@@ -25,7 +26,6 @@ from nonet.proteins.chains import Chains
 from nonet.proteins.contacts import structure_networks
 from nonet.proteins.structure_files import SUFFIXES, NoProteinError, StructureFile
 from nonet.proteins.structure_level import join_levels
-from nonet.providers.ledger import Ledger
 
 # A folder, or each node's file or networkx graph.
 Structures = PathLike | Mapping[str, Any]

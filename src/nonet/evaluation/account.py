@@ -4,7 +4,7 @@ from nonet.dataset.dataset import Dataset
 from nonet.evaluation.terms import Benchmark
 from nonet.features import Settings
 from nonet.graph.tasks import NEGATIVE, POSITIVE, Tasks
-from nonet.providers.ledger import Ledger
+from nonet.io.ledger import Ledger
 
 
 def account_for(tasks: Tasks, data: Dataset, settings: Settings, ledger: Ledger) -> None:

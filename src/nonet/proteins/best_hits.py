@@ -7,8 +7,8 @@ sequence`. Searches run on distinct sequences, which hits name by their rank in 
 import numpy as np
 import pandas as pd
 
+from nonet.io.ledger import Ledger
 from nonet.proteins.search import Aligner, search
-from nonet.providers.ledger import Ledger
 
 CHOICE_COLUMNS = ["node", "accession", "entry", "chain", "identity", "length"]
 # Among chains of one score, the best resolved comes first.

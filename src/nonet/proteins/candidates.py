@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping
 import numpy as np
 import pandas as pd
 
-from nonet.providers.ledger import Ledger
+from nonet.io.ledger import Ledger
 
 
 def resolved_entries(

@@ -13,7 +13,7 @@ import pandas as pd
 
 from nonet.errors import InputError
 from nonet.graph.records import NODE_COLUMNS
-from nonet.providers.ledger import Ledger
+from nonet.io.ledger import Ledger
 from nonet.providers.pdb import entry_id
 
 # The node of an annotation key that is known to be no node's.

@@ -8,7 +8,7 @@ from scipy.sparse.csgraph import connected_components
 from nonet.errors import InputError
 from nonet.graph.edges import adjacency_from_edges
 from nonet.graph.non import Level, NetworkOfNetworks
-from nonet.providers.ledger import Ledger
+from nonet.io.ledger import Ledger
 from nonet.providers.pairs import Pairs
 
 

@@ -9,9 +9,9 @@ import pandas as pd
 from nonet.errors import InputError
 from nonet.graph.records import ANNOTATION_COLUMNS
 from nonet.io.atomic import PathLike
+from nonet.io.ledger import Ledger
 from nonet.proteins.identifiers import ELSEWHERE
 from nonet.providers.go import Ontology, read_annotations
-from nonet.providers.ledger import Ledger
 
 # An ontology that is a year older than the annotations lacks the terms of under 1% of them.
 _MAX_UNKNOWN = 0.1

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from nonet.io.ledger import Ledger
 from nonet.proteins.chains import Chains
 from nonet.proteins.structure_files import NoProteinError, StructureFile
 from nonet.providers.cache import changed_on
-from nonet.providers.ledger import Ledger
 from nonet.providers.structures import Stored, StructureStore
 
 _COLUMNS = {

@@ -15,8 +15,8 @@ import pyarrow.compute as pc
 
 from nonet.errors import InputError
 from nonet.io.atomic import PathLike
+from nonet.io.ledger import Ledger
 from nonet.io.streams import GIB, checked, open_binary
-from nonet.providers.ledger import Ledger
 from nonet.providers.pairs import Pairs
 from nonet.providers.reading import head, headings, read_through, table_batches
 

@@ -1,26 +1,33 @@
 """The Gene Ontology (OBO) and its annotations (GAF)."""
 
+import io
 import re
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from operator import itemgetter
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from Bio.UniProt import GOA
 from scipy import sparse
 
 from nonet.errors import InputError
 from nonet.graph.hierarchy import ASPECTS, Hierarchy
 from nonet.io.atomic import PathLike
+from nonet.io.ledger import Ledger
 from nonet.io.streams import GIB, open_binary
-from nonet.providers.ledger import Ledger
-from nonet.providers.reading import blocks, head, lines
+from nonet.providers.reading import blocks, head
 
 # go-basic.obo has 32 MB, and the human annotations 0.2 GB.
 _OBO_LIMIT, _GAF_LIMIT = GIB, 8 * GIB
-_GAF_COLUMNS = 15  # Of 17: editors strip the last two where they are empty.
-_PLAIN = {"symbol": 2, "term": 4, "aspect": 8, "evidence": 6, "reference": 5, "date": 13}
-_CELLS = itemgetter(*_PLAIN.values())
+_FIELDS = {
+    "symbol": "DB_Object_Symbol",
+    "term": "GO_ID",
+    "aspect": "Aspect",
+    "evidence": "Evidence",
+    "date": "Date",
+}
 _TAG = re.compile(
     r"\n(id|name|namespace|alt_id|is_a|relationship|is_obsolete|replaced_by|consider): (.*)"
 )
@@ -102,6 +109,7 @@ def _successors(
 
 
 def _terms(path: PathLike) -> Iterator[Stanza]:
+    # Biopython has no OBO reader, and obonet takes three times as long as all of `read_ontology`.
     with open_binary(path, limit=_OBO_LIMIT) as stream:
         for block in blocks(stream, path, b"\n["):
             for stanza in block.decode(errors="replace").split("\n["):
@@ -126,36 +134,49 @@ def ontology_release(path: PathLike) -> str:
 
 
 def read_annotations(path: PathLike, *, taxon: int, ledger: Ledger) -> pd.DataFrame:
-    """Return the rows of `taxon`: `gene symbol term aspect evidence reference date negated`.
+    """Return the rows of `taxon`: `gene symbol term aspect evidence date reference negated`.
 
     `gene` carries its database, as in UniProtKB:P04637, SGD:S000003486 or MGI:98834.
     """
     annotations_release(path)
     taxa = (f"taxon:{taxon}", f"NCBITaxon:{taxon}")
-    rows, total = [], 0
-    with open_binary(path, limit=_GAF_LIMIT) as stream:
-        for number, line in enumerate(lines(stream, path), 1):
-            cells = line.split("\t")
-            if line.startswith("!") or not (cells[0] or line.strip()):
-                continue
-            if len(cells) < _GAF_COLUMNS:
-                raise InputError(
-                    f"{path}, line {number}: {len(cells)} columns where GAF has 17, "
-                    "so the file is cut short or edited."
-                )
-            total += 1
-            # A second taxon is the other party of an interaction between organisms.
-            if cells[12].partition("|")[0] in taxa:
-                gene = f"{cells[0]}:{cells[1].rpartition(':')[2]}"
-                negated = "NOT" in cells[3].upper().split("|")
-                rows.append((gene, *_CELLS(cells), negated))
+    rows, total, plain = [], 0, itemgetter(*_FIELDS.values())
+    for record in _records(path):
+        total += 1
+        # A second taxon is the other party of an interaction between organisms.
+        if record["Taxon_ID"][0] in taxa:
+            gene = f"{record['DB']}:{record['DB_Object_ID'].rpartition(':')[2]}"
+            negated = "NOT" in map(str.upper, record["Qualifier"])
+            rows.append((gene, *plain(record), "|".join(record["DB:Reference"]), negated))
     if not rows:
         raise InputError(
             f"{path}: none of its {total:,} annotations is of taxon {taxon}. "
             "The file must be that of `organism`."
         )
     ledger.tally("annotation of another organism", total - len(rows))
-    return pd.DataFrame(rows, columns=["gene", *_PLAIN, "negated"])
+    return pd.DataFrame(rows, columns=["gene", *_FIELDS, "reference", "negated"])
+
+
+def _records(path: PathLike) -> Iterator[dict[str, Any]]:
+    before = 0
+    with open_binary(path, limit=_GAF_LIMIT) as stream:
+        for block in blocks(stream, path, b"\n"):
+            # Biopython needs this first line, which filtered files have lost.
+            text = "!gaf-version: 2.2\n" + block.decode(errors="replace")
+            lines = io.StringIO(text)
+            try:
+                for record in GOA.gafiterator(lines):
+                    # Editors strip the last two columns where they are empty, but no more.
+                    if "Assigned_By" not in record:
+                        raise IndexError
+                    yield record
+            except IndexError:
+                number = before + text.count("\n", 0, lines.tell() - 1)
+                raise InputError(
+                    f"{path}, line {number}: fewer than GAF's 17 columns, "
+                    "so the file is cut short or edited."
+                ) from None
+            before += text.count("\n")
 
 
 def annotations_release(path: PathLike) -> str:

@@ -11,8 +11,8 @@ from Bio.SeqIO.FastaIO import SimpleFastaParser
 
 from nonet.errors import InputError
 from nonet.io.atomic import PathLike
+from nonet.io.ledger import Ledger
 from nonet.io.streams import GIB, open_binary
-from nonet.providers.ledger import Ledger
 from nonet.providers.locations import filled
 from nonet.providers.reading import head, lines
 

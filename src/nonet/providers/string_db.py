@@ -10,8 +10,8 @@ from scipy import sparse
 
 from nonet.errors import InputError
 from nonet.io.atomic import PathLike
+from nonet.io.ledger import Ledger
 from nonet.io.streams import GIB, open_binary
-from nonet.providers.ledger import Ledger
 from nonet.providers.pairs import Pairs
 from nonet.providers.reading import headings, table_batches
 

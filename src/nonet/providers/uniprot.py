@@ -14,8 +14,8 @@ from isal import igzip
 
 from nonet.errors import InputError
 from nonet.io.atomic import PathLike
+from nonet.io.ledger import Ledger
 from nonet.io.streams import GIB, checked, open_binary
-from nonet.providers.ledger import Ledger
 from nonet.providers.reading import blocks, head, headings, table_batches
 
 # A search's field names, and their headings in its table.

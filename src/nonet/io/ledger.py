@@ -53,8 +53,3 @@ class Ledger:
         write_table(self.table, dropped)
         if funnel:
             write_table(pd.DataFrame(self.funnel, columns=FUNNEL_COLUMNS), funnel)
-
-
-def dropped_table(stage: str, rows: Iterable[tuple[str, str]]) -> pd.DataFrame:
-    """The table of dropped records, from each one's item and reason."""
-    return pd.DataFrame([(stage, *row, 1) for row in rows], columns=DROPPED_COLUMNS)
