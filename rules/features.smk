@@ -11,10 +11,9 @@ rule compute_feature:
         ),
     output:
         feature=f"{RESULTS}/datasets/{{dataset}}/{{date}}features/{{feature}}.npz",
+        usage=f"{RESULTS}/benchmarks/features/{{dataset}}/{{date}}{{feature}}.tsv",
     log:
         f"{RESULTS}/logs/features/{{dataset}}/{{date}}{{feature}}.log",
-    benchmark:
-        f"{RESULTS}/benchmarks/features/{{dataset}}/{{date}}{{feature}}.tsv"
     wildcard_constraints:
         date="(earlier/)?",
         feature=one_of(FEATURES),

@@ -5,6 +5,7 @@ from snakemake.logging import logger
 from nonet.config.study import user_files
 from nonet.jobs.history import History
 from nonet.jobs.kernels import drop_stale_kernels
+from nonet.jobs.launcher import start_launcher
 from nonet.jobs.provenance import package_versions
 from nonet.jobs.requirements import check_requirements
 
@@ -21,10 +22,10 @@ PROVENANCE = str(HISTORY.next_provenance)
 
 onstart:
     with one_message():
-        if not {"conda", "--use-conda"} & set(sys.argv):
-            check_requirements(config)
+        check_requirements(config)
     drop_stale_kernels()
     HISTORY.start()
+    shell.prefix(start_launcher())
 
 
 onsuccess:

@@ -15,10 +15,9 @@ rule train:
     output:
         scores=f"{RESULTS}/trained/{{dataset}}/{{protocol}}/{{approach}}/{{chunk}}.parquet",
         details=f"{RESULTS}/trained/{{dataset}}/{{protocol}}/{{approach}}/{{chunk}}.jsonl",
+        usage=f"{RESULTS}/benchmarks/train/{{dataset}}/{{protocol}}/{{approach}}/{{chunk}}.tsv",
     log:
         f"{RESULTS}/logs/train/{{dataset}}/{{protocol}}/{{approach}}/{{chunk}}.log",
-    benchmark:
-        f"{RESULTS}/benchmarks/train/{{dataset}}/{{protocol}}/{{approach}}/{{chunk}}.tsv"
     wildcard_constraints:
         approach=one_of(name for name, approach in APPROACHES.items() if not approach.gpu),
     conda:

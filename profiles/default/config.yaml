@@ -5,6 +5,8 @@ __definitions__:
 
 scheduler: greedy
 rerun-incomplete: true
+# The predictions, and all that they need, come before the benchmarking.
+prioritize: [predict_all_terms]
 # One job at a time on this machine's GPU. Without one, those jobs run side by side.
 ?if shares_a_gpu():
   resources:

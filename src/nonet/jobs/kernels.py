@@ -1,6 +1,7 @@
 """Keep numba's cache in step with the code."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from nonet.jobs.digest import imports, library_files, reachable
@@ -20,5 +21,6 @@ def drop_stale_kernels() -> None:
             indexes = [*(module.parent / "__pycache__").glob(pattern)]
             indexes += Path(shared).glob(f"{module.parent.name}_*/{pattern}") if shared else ()
             for index in indexes:
-                if index.stat().st_mtime_ns < changed:
-                    index.unlink(missing_ok=True)
+                with suppress(OSError):  # Another user's, or another run was quicker.
+                    if index.stat().st_mtime_ns < changed:
+                        index.unlink()

@@ -12,7 +12,16 @@ from nonet.errors import InputError
 
 def choose_device(name: str | None = None) -> torch.device:
     """Return the named device, or else CUDA if there is one, or else the CPU."""
-    return torch.device(name or ("cuda" if torch.cuda.is_available() else "cpu"))
+    if name:
+        return torch.device(name)
+    granted = os.environ.get("SLURM_JOB_GPUS") or os.environ.get("SLURM_STEP_GPUS")
+    if granted and os.environ.get("CUDA_VISIBLE_DEVICES") != "" and not torch.cuda.is_available():
+        raise InputError(
+            f"SLURM gave this job a GPU, but torch {torch.__version__} cannot use it. Install a "
+            "build of torch for this card and its driver (pytorch.org/get-started), or run on "
+            "CPUs with profiles/slurm-cpu."
+        )
+    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 
 def chunk_rows(device: torch.device) -> int:
