@@ -1,15 +1,12 @@
 # For --software-deployment-method conda. nonet.post-deploy.sh adds nonet itself.
 channels:
   - conda-forge
-  - bioconda
   - nodefaults
 dependencies:
-  - python >=3.11
-  - blast >=2.12
-  - charset-normalizer >=3.3
+  - python >=3.11,<3.14
+  - biopython >=1.85
   - filelock >=3.15
   - gemmi >=0.7.5
-  - python-isal >=1.7
   - jinja2 >=3.1
   - markupsafe >=2.1
   - matplotlib-base >=3.9
@@ -19,15 +16,19 @@ dependencies:
   - pandas >=3.0
   - pyarrow >=23
   - pydantic >=2.10
-  - pyopal >=0.7
-  - pyyaml >=6
-  - requests >=2.32
-  - scipy >=1.17
-  - scoring-matrices >=0.3
-  - tenacity >=9
-  - threadpoolctl >=3.5
+  - python-isal >=1.7
   - pytorch >=2.6
   - pytorch_geometric >=2.6
+  - pyyaml >=6
+  - requests >=2.32
+  - scikit-learn >=1.6
+  - scipy >=1.17
+  - tenacity >=9
+  - threadpoolctl >=3.5
   - tqdm >=4.66
   - urllib3 >=2
   - xopen >=2
+  - pip
+  - pip:
+      - pyopal >=0.7
+      - scoring-matrices >=0.3

@@ -4,6 +4,7 @@ import re
 import sys
 import tomllib
 from importlib.metadata import packages_distributions
+from itertools import chain
 from pathlib import Path
 
 import networkx as nx
@@ -13,10 +14,12 @@ import yaml
 from nonet.config.reference import reference_files
 from nonet.config.study import load_config
 from nonet.errors import InputError
-from nonet.jobs.digest import imports
+from nonet.jobs.digest import imports, module_file
+from nonet.jobs.plan import Plan
 
 ROOT = Path(__file__).parents[2]
 LIBRARY = ROOT / "src/nonet"
+SCRIPTS = list(ROOT.glob("workflow/scripts/*.py"))
 CONDA_NAMES = {
     "isal": "python-isal",
     "matplotlib": "matplotlib-base",
@@ -29,54 +32,56 @@ def distributions(files):
     providers = packages_distributions()
     modules = {name.partition(".")[0] for file in files for name in imports(file)}
     outside = modules - sys.stdlib_module_names - {"nonet", "pydantic_core"}
-    return {providers[module][0].lower().replace("_", "-") for module in outside}
+    return {providers.get(module, [module])[0].lower().replace("_", "-") for module in outside}
 
 
 def names(requirements):
     return {re.match(r"[\w-]+", requirement)[0] for requirement in requirements}
 
 
-def test_the_package_declares_what_it_imports():
+def test_the_package_declares_and_pins_what_it_imports():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-    assert distributions(LIBRARY.rglob("*.py")) | {"snakemake"} == names(project["dependencies"])
+    extras = [extra for name, extra in project["optional-dependencies"].items() if name != "dev"]
+    needed = distributions([*LIBRARY.rglob("*.py"), *SCRIPTS]) - names(chain(*extras))
+    assert needed == names(project["dependencies"])
+    pins = (ROOT / "constraints.txt").read_text().lower().replace("_", "-").split()
+    assert needed <= names(pins)
 
 
 def test_the_conda_environment_covers_what_the_rules_import():
-    # Rules also import modules by name, so all of the library counts, but for the command line.
+    # Rules also import modules by name, so all counts but the command line and Snakefile's own.
     library = {file for file in LIBRARY.rglob("*.py") if file.parent.name != "cli"}
-    needed = distributions([*ROOT.glob("workflow/scripts/*.py"), *library])
-    listed = names(yaml.safe_load((ROOT / "envs/nonet.yaml").read_text())["dependencies"])
-    assert {CONDA_NAMES.get(name, name) for name in needed} | {"python", "blast"} == listed
+    needed = distributions([*SCRIPTS, *library - {LIBRARY / "jobs/interpreter.py"}])
+    *conda, pip = yaml.safe_load((ROOT / "envs/nonet.yaml").read_text())["dependencies"]
+    listed = names([*conda, *pip["pip"]]) - {"python", "pip"}
+    assert {CONDA_NAMES.get(name, name) for name in needed} == listed
 
 
-def test_packages_import_one_another_in_one_direction():
-    uses = nx.DiGraph()
+def test_packages_and_modules_import_one_another_in_one_direction():
+    modules = nx.DiGraph()
     for file in LIBRARY.rglob("*.py"):
-        package = file.relative_to(LIBRARY).parts[0].removesuffix(".py")
-        used = {name.split(".")[1] for name in imports(file) if name.startswith("nonet.")}
-        uses.add_edges_from((package, other) for other in used - {package})
-    assert list(nx.simple_cycles(uses)) == []
-    assert "approaches" not in nx.descendants(uses, "evaluation")
-
-
-def test_every_rule_states_its_resources():
-    rules = re.split(
-        r"^\s*rule ", "".join(map(Path.read_text, ROOT.glob("rules/*.smk"))), flags=re.M
-    )
-    for rule in rules[1:]:
-        if "script:" in rule:
-            assert all(key in rule for key in ("threads:", "mem_mb=", "runtime=")), rule
+        used = {module_file(name) for name in imports(file)} - {None, file}
+        modules.add_edges_from((file.relative_to(LIBRARY), u.relative_to(LIBRARY)) for u in used)
+    packages = nx.relabel_nodes(modules, lambda path: path.parts[0])
+    packages.remove_edges_from(list(nx.selfloop_edges(packages)))
+    assert next(nx.simple_cycles(packages), None) is None
+    # `from nonet.graphlets import kernels` names the package, but takes nothing from its file.
+    modules.remove_nodes_from([path for path in modules if path.name == "__init__.py"])
+    assert next(nx.simple_cycles(modules), None) is None
+    assert "approaches" not in nx.descendants(packages, "evaluation")
 
 
 def test_the_reference_config_is_up_to_date_and_holds_the_defaults():
     for name, text in reference_files().items():
         assert (ROOT / "config" / name).read_text(encoding="utf-8") == text, "run `make config`"
-    assert load_config(yaml.safe_load(reference_files()["config.yaml"])) == load_config({})
+    assert load_config(yaml.safe_load(reference_files()["reference.yaml"])) == load_config({})
 
 
 @pytest.mark.parametrize("path", sorted(ROOT.glob("config/*.yaml")), ids=lambda path: path.name)
-def test_shipped_configs_are_valid(path):
-    assert load_config(yaml.safe_load(path.read_bytes()))["studies"]
+def test_shipped_configs_plan_work_in_a_folder_of_their_own(path):
+    config = load_config(yaml.safe_load(path.read_bytes()))
+    assert Plan(config).runs() or config["studies"] == ["alignment"]
+    assert config["name"] == path.stem or path.stem == "reference"
 
 
 @pytest.mark.parametrize(

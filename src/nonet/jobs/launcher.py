@@ -26,7 +26,9 @@ from typing import Any
 from threadpoolctl import threadpool_limits
 
 # Once a job has imported a module of these packages, later jobs find it loaded.
-_SHARED = set("matplotlib networkx numba numpy pandas pyarrow scipy sklearn snakemake torch".split())  # noqa: SIM905
+_SHARED = set(
+    "matplotlib networkx numba numpy pandas pyarrow scipy sklearn snakemake torch".split()
+)  # noqa: SIM905
 
 
 def start_launcher() -> str:
