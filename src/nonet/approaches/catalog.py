@@ -210,7 +210,7 @@ APPROACHES = {
         "Fusion",
         "ours",
         (1, 2),
-        "nonet.approaches.fusion.model:fit_score",
+        "nonet.approaches.fusion.approach:fit_score",
         FUSION_NEEDS,
         colour="#008855",
         description="It learns how much to trust each kind of evidence, and joins them all.",

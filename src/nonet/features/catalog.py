@@ -41,15 +41,21 @@ FEATURES = {
     "sequence_hits": Feature(
         "nonet.proteins.homologues:sequence_hits", ("nodes",), ("homologues",), threads=8
     ),
+    "structure_vectors": Feature(
+        "nonet.features.descriptors:structure_vectors", ("non", "l1_gdv", "l1_gcm")
+    ),
     "fusion_views": Feature(
-        "nonet.approaches.fusion.views:build_views",
-        ("non", "nodes", "sequence_hits", "l1_gdv", "l1_gcm", "l2_gdv"),
+        "nonet.features.fusion_views:fusion_views",
+        ("network", "nodes", "sequence_hits", "structure_vectors", "l2_gdv"),
         threads=4,
+    ),
+    "evidence_views": Feature(
+        "nonet.features.evidence_views:evidence_views", ("network", "evidence"), threads=4
     ),
 }
 
 
-FUSION_NEEDS = ("fusion_views", "hierarchy")
+FUSION_NEEDS = ("fusion_views", "evidence_views", "hierarchy", "nodes")
 
 
 def stored_as(needs: Iterable[str], parts: Collection[str], earlier: bool) -> dict[str, str]:

@@ -1,119 +1,109 @@
-"""Train fusion on all annotations, and score every node for every common term."""
+"""Fit fusion to all common terms of a dataset."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit
+import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from nonet.approaches.fusion.evidence import Evidence, Inputs, TermEvidence
-from nonet.approaches.fusion.model import batches, node_folds, teach
+from nonet.approaches.fusion.training import node_folds
+from nonet.approaches.in_memory import InMemory
+from nonet.benchmarking import settings_for
+from nonet.dataset.dataset import Dataset
 from nonet.errors import InputError
-from nonet.graph.hierarchy import Hierarchy
-from nonet.graph.tasks import UNKNOWN
-from nonet.parallel import map_threads
-from nonet.prediction.folder import Dataset, Model
+from nonet.evaluation.measures import average_precision
+from nonet.features.catalog import FUSION_NEEDS
+from nonet.features.evidence_views import all_views
+from nonet.features.views import Views, lacking, without_hindsight
+from nonet.io.arrays import Arrays
+from nonet.prediction.aspects import Aspect, forecast_scale
+from nonet.prediction.folder import Model
+from nonet.prediction.forecast import learn_forecast
+from nonet.prediction.statuses import NEW, pair_statuses
 
 MAX_PAIRS = 1_500_000_000
-_BROAD_TERMS, _OTHER_TERMS, _MOST_POSITIVES = 50, 750, 500
-_LIST_TERMS, _LONGEST_LIST = 400, 500
 
 
-def fit(data: Dataset, *, min_positives: int = 10, seed: int = 0, threads: int | None = 1) -> Model:
-    """Train on the terms that `min_positives` nodes have, themselves or through a descendant."""
-    sizes = data.terms.implied.sum(0)
-    columns = np.flatnonzero(sizes >= (1 if data.exclusive else min_positives))
-    _check_size(sizes, len(data.nodes), len(columns), min_positives)
-    everyone = np.arange(len(data.nodes))
-    folds = node_folds(len(everyone), seed)
-
+def fit(
+    data: Dataset,
+    min_positives: int | None,
+    seed: int | None,
+    without: Iterable[str] | None,
+    threads: int,
+) -> Model:
+    config = settings_for(data, {})
+    if min_positives is None:
+        min_positives = config["predictions"]["min_positives"]
+        if not data.curated:  # A label that is large enough to be tested is predicted too.
+            min_positives = min(min_positives, config["own"]["min_label_size"])
+    columns = _common_terms(data, min_positives)
+    study, left_out = InMemory.of(data, config, threads), set(without or ())
     with threadpool_limits(1):  # The order of sums must not depend on the cores.
-        for_terms = TermEvidence(data.views, data.terms, everyone)
-        for_lists = Evidence(data.views, everyone, everyone)
-
-        def term_lesson(some: np.ndarray) -> tuple[Inputs, np.ndarray]:
-            return for_terms.of(some), known_labels(data, some)
-
-        def list_lesson(some: np.ndarray) -> tuple[Inputs, np.ndarray]:
-            members = data.terms.implied[:, some].toarray()
-            return for_lists.inputs({"term": members}), members.astype(np.int8)
-
-        # The few broad terms hold most high scores, and cap all others: none is left to chance.
-        by_size = columns[np.argsort(-sizes[columns], kind="stable")]
-        lessons = np.r_[by_size[:_BROAD_TERMS], _spread(by_size[_BROAD_TERMS:], _OTHER_TERMS)]
-        judge = teach(term_lesson, lessons, folds, seed, threads, most_positives=_MOST_POSITIVES)
-        short = by_size[sizes[by_size] <= max(_LONGEST_LIST, sizes[by_size[-1]])]
-        list_judge = teach(list_lesson, _spread(short, _LIST_TERMS), folds, seed, threads)
-    return Model(data, columns, folds, judge, list_judge, seed)
+        known = data.known if data.earlier else None
+        views = all_views(study.inputs(FUSION_NEEDS), known, left_out, threads)
+        earlier = None
+        if data.earlier:
+            inputs = study.inputs(FUSION_NEEDS, earlier=True)
+            earlier = all_views(inputs, data.earlier.known, left_out, threads)
+    return fit_views(data, views, columns, config["seed"] if seed is None else seed, threads, earlier)
 
 
-def probabilities(model: Model, threads: int | None = 1) -> np.ndarray:
-    """Return `(terms, nodes)` probabilities. None of a node's own annotations went into its own."""
-    nodes = len(model.folds)
-    scores = np.empty((len(model.columns), nodes), np.float32)
+def fit_views(
+    data: Dataset,
+    views: Views,
+    columns: np.ndarray,
+    seed: int,
+    threads: int,
+    earlier_views: Views | None = None,
+) -> Model:
+    """Fit the terms in `columns`, one aspect at a time, and score all pairs."""
+    folds, letters = node_folds(data.nodes, seed), data.hierarchy.aspects[columns]
+    nodes, weights = np.arange(len(folds)), []
+    scores = np.empty((len(columns), len(nodes)), np.float32)
     with threadpool_limits(1):
-        evidence = TermEvidence(model.data.views, model.data.terms, np.arange(nodes))
-
-        def fill(some: np.ndarray) -> None:
-            inputs = evidence.of(model.columns[some])
-            scores[some] = expit(model.judge.log_odds(inputs.values, model.folds).T)
-
-        map_threads(fill, batches(np.arange(len(scores)), nodes), threads)
-    make_consistent(scores, model.columns, model.data.hierarchy, model.data.exclusive)
-    return scores
-
-
-def make_consistent(
-    scores: np.ndarray, columns: np.ndarray, hierarchy: Hierarchy, exclusive: bool
-) -> None:
-    """In place, let classes sum to 1, or let no term among `columns` exceed its parents.
-
-    A term is capped by its parents, which ranks new pairs better than raising the parents does.
-    But a root is raised: all annotated nodes have it, so the experts know nothing about it.
-    """
-    if exclusive:
-        scores /= scores.sum(0)
-        return
-    parents = hierarchy.parents[columns][:, columns]
-    is_root = np.diff(parents.indptr) == 0
-    # A parent has fewer ancestors than its child, so it is settled first.
-    for term in np.argsort(np.diff(hierarchy.ancestors.indptr)[columns]):
-        above = parents.indices[parents.indptr[term] : parents.indptr[term + 1]]
-        scores[term] = scores[[term, *above[~is_root[above]]]].min(0)
-        scores[above[is_root[above]]] = np.maximum(scores[above[is_root[above]]], scores[term])
+        for letter in np.unique(letters):
+            aspect = Aspect(data, views, folds, {"columns": columns[letters == letter]})
+            aspect = aspect.fitted(seed, threads)
+            terms = aspect.tied_to(None)
+            found = aspect.consistent(aspect.cross_validated(nodes, terms, (), threads), terms)
+            aspect.weights.update(_accuracy(aspect, found))
+            if earlier_views:
+                aspect.weights.update(learn_forecast(aspect, earlier_views, seed))
+            if forecaster := aspect.forecaster():
+                lifts = forecaster.lifts(nodes, terms, threads)
+                new = pair_statuses(data, nodes, aspect.columns).T == NEW
+                aspect.weights["scale"] = forecast_scale(found, lifts, new)
+                aspect.put_forecasts(found, lifts, new, terms)
+            scores[letters == letter] = found
+            weights.append(aspect.weights)
+    return Model(data, views, folds, weights, seed, scores)
 
 
-def tied_to(model: Model, column: int) -> np.ndarray:
-    """Return the columns from whose raw scores `make_consistent` settles that of `column`."""
-    hierarchy = model.data.hierarchy
-    if model.data.exclusive:
-        return model.columns
-    lowest = np.array([column])
-    if not hierarchy.parents[[column]].nnz:
-        children = hierarchy.parents[:, [column]].nonzero()[0]
-        lowest = np.r_[lowest, np.intersect1d(children, model.columns)]
-    return np.unique(hierarchy.ancestors[lowest].indices)
+def _accuracy(aspect: Aspect, scores: np.ndarray) -> Arrays:
+    """Return each term's size and cross-validated AUPR, among the labelled nodes."""
+    labelled, positives = aspect.labels.labelled, aspect.labels.positives
+    precision = [
+        average_precision(positives[[row]].toarray()[0, labelled].astype(np.int8), values[labelled])
+        for row, values in enumerate(scores)
+    ]
+    sizes = np.diff(positives.indptr)
+    return {"sizes": sizes, "precision": np.array(precision), "chance": sizes / labelled.sum()}
 
 
-def known_labels(data: Dataset, columns: np.ndarray) -> np.ndarray:
-    """Return `(nodes, columns)` labels. A node without a class is UNKNOWN; without a term, not."""
-    labels = data.terms.implied[:, columns].toarray().astype(np.int8)
-    if data.exclusive:
-        labels[np.diff(data.terms.trusted.indptr) == 0] = UNKNOWN
-    return labels
-
-
-def _spread(columns: np.ndarray, most: int) -> np.ndarray:
-    return columns[:: 1 + len(columns) // most]
-
-
-def _check_size(sizes: np.ndarray, nodes: int, terms: int, min_positives: int) -> None:
-    if not terms:
+def _common_terms(data: Dataset, min_positives: int) -> np.ndarray:
+    """Return the terms that enough nodes have, themselves or through a descendant."""
+    sizes = (data.known.trusted @ data.hierarchy.ancestors).sum(0) * ~data.hierarchy.is_root
+    columns = np.flatnonzero(sizes >= (1 if data.exclusive else min_positives))
+    if not len(columns):
         raise InputError(
             f"no term has {min_positives} labelled nodes (the commonest has "
             f"{sizes.max(initial=0)}), so there is nothing to predict. Label more nodes, or lower "
             "`predictions.min_positives`."
         )
-    if nodes * terms > MAX_PAIRS:
+    if len(data.nodes) * len(columns) > MAX_PAIRS:
         raise InputError(
-            f"{nodes:,} nodes and {terms:,} terms make more than {MAX_PAIRS:,} predictions. "
-            "Raise `predictions.min_positives`."
+            f"{len(data.nodes):,} nodes and {len(columns):,} terms make more than {MAX_PAIRS:,} "
+            "predictions. Raise `predictions.min_positives`."
         )
+    return columns

@@ -1,25 +1,27 @@
 """Why a node has its score for a term: by source of evidence, and by annotated node."""
 
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from difflib import get_close_matches
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit, logit
+from scipy import sparse
+from scipy.special import logit
 
-from nonet.approaches.fusion.evidence import TermEvidence, centre
-from nonet.approaches.fusion.experts import NETWORK, SEQUENCE, STRUCTURE, VIEWS
+from nonet.approaches.fusion.experts import Panel, Vote
+from nonet.approaches.fusion.scoring import Scorer
 from nonet.errors import InputError
-from nonet.graph.tasks import NEGATIVE, POSITIVE
-from nonet.io.arrays import Arrays
-from nonet.prediction.all_terms import known_labels, make_consistent, tied_to
-from nonet.prediction.folder import Dataset, Model
-from nonet.prediction.tables import STATUSES, pair_statuses
+from nonet.features.views import View, Views
+from nonet.prediction.aspects import Aspect
+from nonet.prediction.folder import Model
+from nonet.prediction.groups import Choice
+from nonet.prediction.statuses import NEW, STATUSES
 from nonet.proteins.names import find_node
 
-SOURCES = (NETWORK, STRUCTURE, SEQUENCE)
 BASE, PROFILE, CONSISTENCY = "base rate", "general profile", "consistency"
-_LEAST_PUSH = 0.005
+_LEAST_PUSH, _LEAST_LIKENESS = 0.005, 0.3
+_SUPPORTERS, _TERMS_A_BATCH = 3, 128
 _DRIVER_COLUMNS = ["source", "accession", "symbol", "log_odds", "link"]
 _ANNOTATION_COLUMNS = ["term", "term_name", "evidence", "reference"]
 
@@ -28,8 +30,8 @@ _ANNOTATION_COLUMNS = ["term", "term_name", "evidence", "reference"]
 class Explanation:
     """`parts` are log-odds that sum to those of `score`, the one in predictions.parquet.
 
-    They are the term's share of all nodes; the node's general profile, which is what the model
-    expects before any expert speaks; each of SOURCES; and what making scores consistent changed.
+    They are the term's share of the labelled nodes; the node's general profile, which is what the
+    model expects before any expert speaks; each source; and what making scores consistent changed.
     `drivers` lists, for each source, the annotated nodes that raised the score most.
     """
 
@@ -42,43 +44,87 @@ class Explanation:
     parts: dict[str, float]
     drivers: pd.DataFrame
 
+    @property
+    def sources(self) -> list[str]:
+        return [name for name in self.parts if name not in (BASE, PROFILE, CONSISTENCY)]
 
-def explain(model: Model, protein: str, term: str, drivers: int = 5) -> Explanation:
+
+def explain(
+    model: Model, protein: str, term: str, drivers: int = 5, evidence: Choice = None
+) -> Explanation:
     """Explain a `protein`, by any of its names, and a `term`, by id or name."""
-    data = model.data
-    node, column = find_node(protein, data.nodes), _find_term(model, term)
-    above = tied_to(model, column)
-    place = np.searchsorted(above, column)
-    evidence = TermEvidence(data.views, data.terms, np.array([node]))
-    inputs = evidence.of(above)
-    log_odds = model.judge.log_odds(inputs.values, model.folds[[node]])[0].astype(float)
-    scores = expit(log_odds)[:, None]
-    make_consistent(scores, above, data.hierarchy, data.exclusive)
+    data, left_out = model.data, model.left_out(evidence)
+    nodes = np.array([find_node(protein, data.nodes, data.outsiders)])
+    terms = np.array([find_term(model, term)])
+    score, status = model.scores(nodes, terms, evidence).item(), model.statuses(nodes, terms).item()
+    ((aspect, _, own),) = model.by_aspect(terms)
+    ((_, scorer, is_forecast),) = _scorers(aspect, nodes, np.array([status == NEW]), left_out)
+    base, panel = aspect.labels.base[own].item(), scorer.panel(nodes)
+    level, slope = aspect.weights["scale"][own[0]] if is_forecast else (base, 1)
+    log_odds = level + slope * scorer.lifts(nodes, own).item()
+    shares = slope * scorer.shares(panel, own, np.array([0]))[..., 0]
 
-    values = inputs.values[:, 0, place].astype(float)
-    silent = np.r_[np.zeros(inputs.opinions), values[inputs.opinions :]]
-    shares = model.judge.shares(values, silent, model.folds[node])[: inputs.opinions]
-    by_expert = shares.reshape(len(evidence.experts), -1)
-    by_source = by_expert.sum(1) @ np.array([_split(name) for name in evidence.experts])
-    labels = known_labels(data, np.array([column]))
-    base = np.log(((labels == POSITIVE).sum() + 0.5) / ((labels == NEGATIVE).sum() + 0.5))
-    parts = {BASE: base, PROFILE: log_odds[place] - shares.sum() - base}
-    parts |= zip(SOURCES, by_source, strict=True)
-    parts[CONSISTENCY] = logit(scores[place, 0]) - log_odds[place]
-    pushes = _pushes(evidence, column, by_expert)
+    split = _split(scorer.views)
+    parts = {BASE: base, PROFILE: log_odds - shares.sum() - base}
+    parts |= {
+        source: shares.sum(1) @ split[source].to_numpy()
+        for source in split
+        if model.sources[source] not in left_out
+    }
+    parts[CONSISTENCY] = logit(np.clip(score, 1e-30, 1 - 1e-7)) - log_odds
+    who, what = data.nodes.iloc[nodes[0]], model.terms.iloc[terms[0]]
+    annotations = _closest_annotations(aspect, own[0], is_forecast)
+    pushes = _pushes(panel, own, shares) * np.isin(np.arange(len(data.nodes)), annotations.index)
+    rows = []
+    for source in split:
+        by_view = pushes * split[source].to_numpy()[:, None]
+        total = by_view.sum(0)
+        best = np.argsort(-total, kind="stable")[:drivers]
+        for other in best[total[best] >= _LEAST_PUSH]:
+            view = list(scorer.views.values())[by_view[:, other].argmax()]
+            names = data.nodes.iloc[other][["accession", "symbol"]]
+            link = _link(model, source, view, nodes[0], other)
+            cited = (
+                "|".join(filter(None, annotations.loc[[other], name].unique()))
+                for name in _ANNOTATION_COLUMNS
+            )
+            rows.append((source, *names, total[other], link, *cited))
     return Explanation(
-        data.nodes["symbol"].iloc[node],
-        data.nodes["accession"].iloc[node],
-        str(data.hierarchy.terms[column]),
-        str(data.hierarchy.titles[column]),
-        float(scores[place, 0]),
-        STATUSES[pair_statuses(data, np.array([column]))[0, node]],
+        who["symbol"],
+        who["accession"],
+        what["term"],
+        what["term_name"],
+        score,
+        STATUSES[status],
         {name: float(part) for name, part in parts.items()},
-        _drivers(data, node, column, pushes, drivers),
+        pd.DataFrame(rows, columns=_DRIVER_COLUMNS + _ANNOTATION_COLUMNS),
     )
 
 
-def _find_term(model: Model, name: str) -> int:
+def reasons(model: Model, nodes: np.ndarray, terms: np.ndarray, evidence: Choice) -> pd.DataFrame:
+    """Return each pair's main `source`, and the annotated nodes that voted most for it."""
+    sources, because = np.full(len(nodes), "", object), np.full(len(nodes), "", object)
+    symbols, left_out = model.data.nodes["symbol"].to_numpy(object), model.left_out(evidence)
+    (rows, row), (columns, column) = (np.unique(x, return_inverse=True) for x in (nodes, terms))
+    new = model.statuses(rows, columns)[row, column] == NEW
+    for aspect, places, own in model.by_aspect(terms):
+        for some, scorer, _ in _scorers(aspect, nodes[places], new[places], left_out):
+            split, rank = _split(scorer.views), np.unique(own[some], return_inverse=True)[1]
+            # The work grows with a batch's terms times its nodes.
+            batch = rank // (_TERMS_A_BATCH if len(rows) > _TERMS_A_BATCH else len(rank))
+            for number in np.unique(batch):
+                pairs, asked = places[some[batch == number]], own[some[batch == number]]
+                distinct, place = np.unique(nodes[pairs], return_inverse=True)
+                panel = scorer.panel(distinct)
+                shares = scorer.shares(panel, asked, place).sum(1)
+                by_source = shares.T @ split.to_numpy()
+                sources[pairs] = np.where(by_source.max(1) > 0, split.columns[by_source.argmax(1)], "")
+                because[pairs] = _names(_votes(panel, asked, place, shares), nodes[pairs], symbols)
+    return pd.DataFrame({"source": sources, "because": because}, dtype=str)
+
+
+def find_term(model: Model, name: str) -> int:
+    """Return the row of `model.terms` with this id or name."""
     hierarchy, wanted = model.data.hierarchy, name.strip()
     ids, titles = hierarchy.terms.tolist(), hierarchy.titles.tolist()
     folded = [wanted.casefold(), wanted.casefold().replace("go_", "go:")]
@@ -94,73 +140,102 @@ def _find_term(model: Model, name: str) -> int:
     if found[1:]:
         raise InputError(f"`{name}` may mean {', '.join(hierarchy.terms[found])}. Name one.")
     if found[0] not in model.columns:
-        sizes = model.data.terms.implied.sum(0)
+        if hierarchy.is_root[found[0]]:
+            raise InputError(f"`{name}` says only that a protein is annotated. Name a term below it.")
+        sizes = (model.data.known.trusted @ hierarchy.ancestors).sum(0)
         above = np.intersect1d(hierarchy.ancestors[found].indices, model.columns)
         nearest = above[np.argsort(sizes[above])[:1]]
         hint = "".join(f" The nearest that is: {ids[c]} ({titles[c]})." for c in nearest)
         raise InputError(
             f"`{name}` has {sizes[found[0]]} annotated nodes, too few to be predicted.{hint}"
         )
-    return found[0]
+    return int(np.searchsorted(model.columns, found[0]))
 
 
-def _split(view: str) -> np.ndarray:
-    """A view that draws on two sources counts half for each."""
-    sources = VIEWS[view][0]
-    return np.isin(SOURCES, sources) / len(sources)
+def _scorers(
+    aspect: Aspect, nodes: np.ndarray, new: np.ndarray, left_out: Collection[str]
+) -> Iterator[tuple[np.ndarray, Scorer, bool]]:
+    """Yield places among the pairs, the scorer behind them, and whether that is the forecast."""
+    rest = np.arange(len(nodes))
+    if new.any() and (forecaster := aspect.forecaster(left_out)):
+        yield rest[new], forecaster, True
+        rest = rest[~new]
+    if len(rest):
+        for places, scorer in aspect.scorers(nodes[rest], left_out):
+            yield rest[places], scorer, False
 
 
-def _pushes(evidence: TermEvidence, column: int, by_expert: np.ndarray) -> np.ndarray:
-    """Pass each opinion's share on to the labels that it sums: `(labelled nodes, SOURCES)`."""
-    centred, _ = centre(evidence.terms.channels(np.array([column])))
-    pushes = np.zeros((len(centred), len(SOURCES)))
-    for (name, expert), share in zip(evidence.experts.items(), by_expert, strict=True):
-        summands = expert.weights(0)[:, None] * centred
-        total = summands.sum(0)
+def _split(views: Views) -> pd.DataFrame:
+    """Return `(views, sources)` shares. A view that draws on two sources counts half for each."""
+    rows = [dict.fromkeys(view.sources, 1 / len(view.sources)) for view in views.values()]
+    return pd.DataFrame(rows).fillna(0)
+
+
+def _pushes(panel: Panel, term: np.ndarray, shares: np.ndarray) -> np.ndarray:
+    """Pass one pair's `(views, channels)` shares on to the labels behind them: `(views, nodes)`."""
+    labels, means, _ = panel.standardised(term)
+    centred = (labels.toarray() - means[:, None]) * panel.visible
+    pushes = []
+    for expert, share in zip(panel.experts.values(), shares, strict=True):
+        summands = (expert.weights() @ np.ones(1)) * centred
+        total = summands.sum(1)
         slope = np.divide(share, total, np.zeros(len(share)), where=np.abs(total) > 1e-4)
-        pushes += np.outer(summands @ slope, _split(name))
-    return pushes
+        pushes.append(slope @ summands)
+    return np.array(pushes)
 
 
-def _drivers(data: Dataset, node: int, column: int, pushes: np.ndarray, count: int) -> pd.DataFrame:
-    annotations = data.annotations[data.annotations["trusted"] & ~data.annotations["negated"]]
-    terms = data.hierarchy.index(annotations["term"].to_numpy(str))
-    used, which = np.unique(terms, return_inverse=True)
-    implies = data.hierarchy.ancestors[used][:, [column]].toarray()[:, 0]
-    # The term and its descendants come before any that is merely like it.
-    closeness = (data.terms.likeness(used, np.array([column]))[:, 0] + implies)[which]
-    annotations = annotations.assign(closeness=closeness, term_name=data.hierarchy.titles[terms])
-    annotations = annotations[closeness > 0.3]
-    relevant = np.isin(data.terms.labelled, annotations["node"])
-
-    rows = []
-    for source, push in zip(SOURCES, (pushes * relevant[:, None]).T, strict=True):
-        best = np.argsort(-push, kind="stable")[:count]
-        for index in best[push[best] >= _LEAST_PUSH]:
-            other = data.terms.labelled[index]
-            own = annotations[annotations["node"] == other]
-            own = own[own["term"] == own["term"].iloc[own["closeness"].argmax()]]
-            names = data.nodes.iloc[other][["accession", "symbol"]]
-            cited = ("|".join(filter(None, own[name].unique())) for name in _ANNOTATION_COLUMNS)
-            rows.append(
-                (source, *names, push[index], _link(data.views, source, node, other), *cited)
-            )
-    return pd.DataFrame(rows, columns=_DRIVER_COLUMNS + _ANNOTATION_COLUMNS)
+def _votes(
+    panel: Panel, terms: np.ndarray, places: np.ndarray, shares: np.ndarray
+) -> sparse.csr_array:
+    """Divide each vote's positive share among the neighbours with the term: `(pairs, nodes)`."""
+    positives = panel.labels.positives[terms]
+    positives.data *= panel.visible[positives.indices]
+    total = sparse.csr_array(positives.shape, dtype=np.float32)
+    for expert, share in zip(panel.experts.values(), shares, strict=True):
+        if isinstance(expert, Vote):
+            votes = expert.weights().T.tocsr()[places] * positives
+            total += sparse.diags_array(share.clip(0) / np.maximum(votes.sum(1), 1e-12)) @ votes
+    return total
 
 
-def _link(views: Arrays, source: str, node: int, other: int) -> str:
-    """Say how `other` is tied to `node` by one source."""
-    if source == NETWORK:
-        ours, theirs = (views["graphs/partners"][[end]].indices for end in (node, other))
+def _names(votes: sparse.csr_array, nodes: np.ndarray, symbols: np.ndarray) -> list[str]:
+    names = []
+    for node, start, end in zip(nodes, votes.indptr, votes.indptr[1:], strict=False):
+        others, weights = votes.indices[start:end], votes.data[start:end]
+        best = np.argsort(-weights, kind="stable")[:_SUPPORTERS]
+        best = best[(weights[best] >= _LEAST_PUSH) & (others[best] != node)]
+        names.append(", ".join(symbols[others[best]]))
+    return names
+
+
+def _closest_annotations(aspect: Aspect, term: int, any_evidence: bool) -> pd.DataFrame:
+    """Return, indexed by node, its rows for the one term that is closest to `term`, if close."""
+    rows, hierarchy = aspect.data.annotations, aspect.data.hierarchy
+    rows = rows[(rows["trusted"] | any_evidence) & ~rows["negated"]]
+    theirs = hierarchy.index(rows["term"].to_numpy(str))
+    implies = hierarchy.ancestors[:, aspect.columns[[term]]].toarray()[theirs, 0]
+    likeness = aspect.weights["likeness"][[term]].toarray()[0, theirs]
+    # The term and its descendants come before any that is merely like it, and experiments first.
+    rows = rows.assign(term_name=hierarchy.titles[theirs])
+    rows = rows.assign(closeness=implies * (2 + 2 * rows["trusted"]) + likeness * rows["trusted"])
+    rows = rows[rows["closeness"] > _LEAST_LIKENESS].sort_values("closeness", ascending=False)
+    return rows[rows["term"] == rows.groupby("node")["term"].transform("first")].set_index("node")
+
+
+def _link(model: Model, source: str, view: View, node: int, other: int) -> str:
+    """Say how `other` is tied to `node` by one source, of whose views `view` pushed most."""
+    facts, evidence = [], model.data.parts.get(f"evidence/{source}")
+    if source == "network":
+        ours, theirs = (model.data.network.top.adjacency[[end]].indices for end in (node, other))
         shared = len(np.intersect1d(ours, theirs))
         facts = ["interacts"] * (other in ours)
         facts += [f"{shared} shared partner{'s' * (shared > 1)}"] * (shared > 0)
-        return ", ".join(facts) or "placed alike in the network"
-    if source == STRUCTURE:
-        ours, theirs = views["blocks/structure"][[node, other]].astype(float)
-        cosine = ours @ theirs
-        return f"similar structure, cosine {cosine:.2f}" if cosine > 0.3 else "partners' structures"
-    if bits := 100 * views["graphs/homologues"][node, other] ** 2:
-        return f"homologue, {bits:.0f} bits"
-    similar = views["graphs/similar_composition"][node, other]
-    return "similar composition" if similar else "related families"
+    elif source == "sequence" and model.homologues is not None:
+        bits = model.homologues[node, other]
+        facts = [f"homologue, {bits:.0f} bits"] * bool(bits)
+    elif evidence and evidence.kind == "sets":
+        both = np.flatnonzero(evidence.values[[node, other]].sum(0) == 2)
+        smallest = both[np.argsort(evidence.values[:, both].sum(0), kind="stable")[:2]]
+        more = [f"and {len(both) - 2} more"] * (len(both) > 2)
+        facts = [" ".join(["both in", ", ".join(map(str, evidence.columns[smallest])), *more])] * bool(len(both))
+    return ", ".join(facts) or view.link

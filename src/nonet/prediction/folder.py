@@ -1,71 +1,79 @@
-"""A trained model with all that it needs, in one folder that can be copied anywhere."""
+"""`Model`: fusion fitted to a dataset, in one folder that can be copied anywhere."""
 
 import json
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
+from threadpoolctl import threadpool_limits
 
-from nonet.approaches.fusion.judge import Judge
-from nonet.approaches.fusion.terms import Terms
+from nonet.dataset.dataset import Dataset
+from nonet.dataset.parts import Parts
 from nonet.errors import InputError
-from nonet.graph.annotations import Annotations, by_evidence
-from nonet.graph.hierarchy import Hierarchy
+from nonet.features.fusion_views import homologue_bits
+from nonet.features.views import Views, pack, unpack
 from nonet.io.arrays import Arrays, group, load_arrays, prefixed, save_arrays
 from nonet.io.atomic import PathLike, write_text
-from nonet.io.tables import load_table, write_table
+from nonet.parallel import thread_count
+from nonet.prediction.aspects import Aspect
+from nonet.prediction.groups import Choice, chosen_groups
+from nonet.prediction.statuses import pair_statuses
 
-# Raise it whenever the files, or the meaning or order of the judges' inputs, change.
-FORMAT_VERSION = 1
+# Raise it, and add a migration, whenever the files or the stacking models' inputs change.
+FORMAT_VERSION = 2
 FOLDER_NAME = "model"
 _MANIFEST = "model.json"
+_PARTS = ("facts", "nodes", "outsiders", "network", "annotations", "hierarchy")
+
+Numbers = Sequence[int] | np.ndarray | None
 
 
-@dataclass(frozen=True)
-class Dataset:
-    """What a model is made from. If `exclusive`, the terms are classes, of which a node has one."""
-
-    nodes: pd.DataFrame
-    annotations: pd.DataFrame
-    hierarchy: Hierarchy
-    views: Arrays
-    exclusive: bool = False
-
-    @cached_property
-    def evidence(self) -> Annotations:
-        return by_evidence(self.annotations, len(self.nodes), self.hierarchy)
-
-    @cached_property
-    def terms(self) -> Terms:
-        return Terms(self.evidence.trusted, self.hierarchy)
+def _call(function: str, *arguments: Any, **options: Any) -> Any:
+    """Modules that build on `Model` are imported when used, so that a query starts quickly."""
+    return resolve_name(f"nonet.prediction.{function}")(*arguments, **options)
 
 
-@dataclass(frozen=True)
 class Model:
-    """`judge` scores the hierarchy's `columns`, and `list_judge` any list of nodes.
+    """Fusion, fitted to all annotations of a dataset. Make one with `fit` or `load`.
 
-    A node is scored by the member of its fold in `folds`, which was trained without it.
+    Methods take `nodes` as row numbers of `data.nodes`, and `terms` as row numbers of `terms`.
+    `evidence` names the groups of sources to use, such as "network,sequence".
     """
 
-    data: Dataset
-    columns: np.ndarray
-    folds: np.ndarray
-    judge: Judge
-    list_judge: Judge
-    seed: int
+    def __init__(
+        self,
+        data: Dataset,
+        views: Views,
+        folds: np.ndarray,
+        weights: list[Arrays],
+        seed: int,
+        scores: np.ndarray | None = None,
+    ) -> None:
+        self.data, self.views, self.folds, self.seed = data, views, folds, seed
+        self.aspects = [Aspect(data, views, folds, learnt) for learnt in weights]
+        self.columns = np.sort(np.concatenate([aspect.columns for aspect in self.aspects]))
+        self._scores = scores
 
-    def save(self, folder: PathLike) -> None:
-        folder, data = Path(folder), self.data
-        write_table(data.nodes.drop(columns="sequence"), folder / "nodes.parquet")
-        write_table(data.annotations, folder / "annotations.parquet")
-        data.hierarchy.save(folder / "hierarchy.npz")
-        save_arrays(data.views, folder / "views.npz")
-        judges = prefixed(vars(self.judge), "terms") | prefixed(vars(self.list_judge), "lists")
-        save_arrays({"columns": self.columns, "folds": self.folds, **judges}, folder / "judges.npz")
-        facts = {"format_version": FORMAT_VERSION, "exclusive": data.exclusive, "seed": self.seed}
-        write_text(json.dumps(facts, indent=2) + "\n", folder / _MANIFEST)
+    @classmethod
+    def fit(
+        cls,
+        data: Dataset,
+        *,
+        min_positives: int | None = None,
+        seed: int | None = None,
+        without: Sequence[str] | None = None,
+        threads: int | None = None,
+    ) -> "Model":
+        """Learn every term that `min_positives` nodes have, `without` some sources or groups.
+
+        The defaults are those of the dataset's study.
+        """
+        return _call("all_terms:fit", data, min_positives, seed, without, thread_count(threads))
 
     @classmethod
     def load(cls, path: PathLike) -> "Model":
@@ -78,24 +86,153 @@ class Model:
             )
         try:
             facts = json.loads((folder / _MANIFEST).read_bytes())
+            if facts["format_version"] == 1:
+                return _call("migration:from_format_1", folder, facts)
             if facts["format_version"] != FORMAT_VERSION:
                 raise InputError(
                     f"{folder}: a model of format {facts['format_version']}, but this nonet reads "
-                    f"format {FORMAT_VERSION}. Make `predictions` again, or use the nonet that did."
+                    f"formats up to {FORMAT_VERSION}. Upgrade nonet."
                 )
-            data = Dataset(
-                load_table(folder / "nodes.parquet"),
-                load_table(folder / "annotations.parquet"),
-                Hierarchy.load(folder / "hierarchy.npz"),
-                load_arrays(folder / "views.npz"),
-                facts["exclusive"],
-            )
-            stored = load_arrays(folder / "judges.npz")
-            judge, list_judge = (Judge(**group(stored, name)) for name in ("terms", "lists"))
-            return cls(data, stored["columns"], stored["folds"], judge, list_judge, facts["seed"])
+            stored, data = load_arrays(folder / "weights.npz"), _open_dataset(folder, facts)
+            weights = [group(stored, str(number)) for number in range(facts["aspects"])]
+            views = unpack(load_arrays(folder / "views.npz"))
+            return cls(data, views, stored["folds"], weights, facts["seed"])
         except InputError:
             raise
         except (ValueError, KeyError, TypeError, OSError) as error:
             raise InputError(
                 f"{folder}: incomplete or damaged ({error}). Copy it again."
             ) from error
+
+    def save(self, folder: PathLike) -> None:
+        """Write all that queries need. The inner networks and a source's vectors are left out."""
+        folder, data = Path(folder), self.data
+        parts = {name: data.parts[name] for name in _PARTS if name in data.parts}
+        parts["with_inner"] = pd.DataFrame({"node": np.flatnonzero(data.with_inner)})
+        for name, source in data.evidence.items():
+            if source.kind != "vectors":
+                parts[f"evidence/{name}"] = source
+        Dataset(parts).save(folder)
+        save_arrays(pack(self.views), folder / "views.npz")
+        weights = {"folds": self.folds}
+        for number, aspect in enumerate(self.aspects):
+            weights |= prefixed(aspect.weights, str(number))
+        save_arrays(weights, folder / "weights.npz")
+        facts = {"format_version": FORMAT_VERSION, "seed": self.seed, "aspects": len(self.aspects)}
+        write_text(json.dumps(facts | {"parts": list(parts)}, indent=2) + "\n", folder / _MANIFEST)
+
+    @cached_property
+    def terms(self) -> pd.DataFrame:
+        """The predicted terms, with their cross-validated AUPR among the labelled nodes."""
+        hierarchy, columns = self.data.hierarchy, self.columns
+        order = np.argsort(np.concatenate([aspect.columns for aspect in self.aspects]))
+
+        def joined(name: str) -> np.ndarray:
+            return np.concatenate([aspect.weights[name] for aspect in self.aspects])[order]
+
+        table = {
+            "term": hierarchy.terms[columns],
+            "term_name": hierarchy.titles[columns],
+            "term_size": joined("sizes"),
+            "term_precision": joined("precision").round(4),
+            "chance": joined("chance").round(6),
+            "aspect": hierarchy.aspects[columns],
+        }
+        return pd.DataFrame(table)
+
+    @property
+    def sources(self) -> dict[str, str]:
+        """The group of each source."""
+        return {name: kind for view in self.views.values() for name, kind in view.sources.items()}
+
+    @cached_property
+    def homologues(self) -> sparse.csr_array | None:
+        """The `(nodes, nodes)` bit scores, if there are sequences."""
+        return homologue_bits(self.views)
+
+    def scores(
+        self,
+        nodes: Numbers = None,
+        terms: Numbers = None,
+        evidence: Choice = None,
+        threads: int | None = 1,
+    ) -> np.ndarray:
+        """Return `(nodes, terms)` probabilities, as in predictions.parquet."""
+        left_out, rows = self.left_out(evidence), _numbers(nodes, len(self.folds))
+        wanted = _numbers(terms, len(self.columns))
+        if self._scores is not None and not left_out:
+            whole = nodes is None and terms is None
+            return (self._scores if whole else self._scores[np.ix_(wanted, rows)]).T
+        scores = np.empty((len(wanted), len(rows)), np.float32)
+        with threadpool_limits(1):  # The order of sums must not depend on the cores.
+            for aspect, places, own in self.by_aspect(wanted):
+                scores[places] = aspect.scores(rows, own, left_out, threads)
+        return scores.T
+
+    def statuses(self, nodes: Numbers = None, terms: Numbers = None) -> np.ndarray:
+        """Return `(nodes, terms)` positions in `nonet.prediction.statuses.STATUSES`."""
+        columns = self.columns[_numbers(terms, len(self.columns))]
+        return pair_statuses(self.data, _numbers(nodes, len(self.folds)), columns)
+
+    def transfer(self, bits: sparse.csr_array) -> np.ndarray:
+        """Return `(queries, terms)` probabilities for sequences with these bit scores to nodes."""
+        if self.homologues is None:
+            raise InputError("this model has no sequences, so it cannot annotate a new one.")
+        scores = np.empty((len(self.columns), bits.shape[0]), np.float32)
+        for aspect, places, _ in self.by_aspect(np.arange(len(scores))):
+            scores[places] = aspect.transfer(sparse.csr_array(bits))
+        return scores.T
+
+    def reasons(self, nodes: Numbers, terms: Numbers, evidence: Choice = None) -> pd.DataFrame:
+        """Return the main `source`, and the supporting nodes as `because`, of each pair."""
+        pairs = np.asarray(nodes, int), np.asarray(terms, int)
+        return _call("explanation:reasons", self, *pairs, evidence)
+
+    def explain(self, protein: str, term: str, drivers: int = 5, evidence: Choice = None) -> Any:
+        """Return an `Explanation` of a protein, by any name, and a term, by id or name."""
+        return _call("explanation:explain", self, protein, term, drivers, evidence)
+
+    def predictions(self, threads: int | None = None) -> Any:
+        """Return `Predictions`: the tables of all pairs, of calibration and of candidates."""
+        return _call("tables:Predictions", self, self.scores(threads=threads).T, self.statuses().T)
+
+    def rank_genes(self, *arguments: Any, **options: Any) -> Any:
+        """Rank all nodes by how well they fit a list of genes."""
+        return _call("gene_list:rank_genes", self, *arguments, **options)
+
+    def annotate(self, *arguments: Any, **options: Any) -> Any:
+        """Return the functions of proteins, given by name, as sequences or as structures."""
+        return _call("annotation:annotate", self, *arguments, **options)
+
+    def left_out(self, evidence: Choice) -> set[str]:
+        """Return the groups of sources that `evidence` does not name."""
+        groups = set(self.sources.values())
+        return groups - chosen_groups(evidence, groups)
+
+    def by_aspect(self, terms: np.ndarray) -> Iterator[tuple[Aspect, np.ndarray, np.ndarray]]:
+        """Yield each aspect, the places of its terms among `terms`, and its numbers for them."""
+        columns = self.columns[terms]
+        for aspect in self.aspects:
+            if (places := np.flatnonzero(np.isin(columns, aspect.columns))).size:
+                yield aspect, places, np.searchsorted(aspect.columns, columns[places])
+
+    def __repr__(self) -> str:
+        sizes = f"{len(self.folds):,} nodes, {len(self.columns):,} terms"
+        return f"<Model of {self.data.name}: {sizes}; from {', '.join(self.sources)}>"
+
+
+def _numbers(chosen: Numbers, count: int) -> np.ndarray:
+    return np.arange(count) if chosen is None else np.asarray(chosen, int)
+
+
+def _open_dataset(folder: Path, facts: dict[str, Any]) -> Dataset:
+    """Open the model's own parts. Inside a study, the rest of its dataset is there too."""
+    found = Parts.in_folder(folder).files
+    files = {name: found[name] for name in facts["parts"]}
+    name = Dataset.open(files).name
+    for study in folder.resolve().parents[:2]:
+        if (study / "datasets" / name / "non.npz").is_file():
+            whole = Dataset.load(study, name)
+            rest = Parts.in_folder(study / "datasets" / name).files
+            return Dataset.open(rest | files, whole.config)
+    return Dataset.open(files)

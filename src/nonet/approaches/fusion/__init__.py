@@ -1,1 +1,1 @@
-"""Our own model: many simple experts, and one judge that has learnt across terms whom to trust."""
+"""Our own model: many simple experts, and one stacking model that has learnt whom to trust."""

@@ -1,83 +1,155 @@
-"""Experts: each estimates a node's label as a weighted sum of *other* nodes' labels.
+"""Experts: each estimates a node's label as a weighted sum of other nodes' centred labels.
 
-No node has weight on itself, so the estimates for labelled nodes are leave-one-out, and look like
-those for unlabelled nodes. That lets the judge learn from them without an inner cross-validation.
+A graph gives a vote among neighbours, and a block a ridge regression. Since labels are centred,
+an expert to whom all nodes look alike says exactly nothing.
 """
 
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from typing import Any
+
 import numpy as np
-from scipy import linalg, sparse
+from scipy import sparse
 
-from nonet.io.arrays import Arrays
+from nonet.approaches.fusion.labels import Labels
+from nonet.features.views import View, Views
 
-NETWORK, STRUCTURE, SEQUENCE = "network", "structure", "sequence"
 
-# Each view's sources, and its penalty (blocks) or the weight of a vote for the mean (graphs).
-VIEWS: dict[str, tuple[tuple[str, ...], float]] = {
-    "graphs/partners": ((NETWORK,), 0.5),
-    "graphs/shared_partners": ((NETWORK,), 0.15),
-    "blocks/position": ((NETWORK,), 8),
-    "blocks/wiring": ((NETWORK,), 3),
-    "graphs/similar_structures": ((STRUCTURE,), 1),
-    "blocks/structure": ((STRUCTURE,), 5),
-    "blocks/partner_structures": ((NETWORK, STRUCTURE), 8),
-    "graphs/homologues": ((SEQUENCE,), 2),
-    "graphs/close_homologues": ((SEQUENCE,), 5),
-    "graphs/similar_composition": ((SEQUENCE,), 2),
-    "blocks/sequence": ((SEQUENCE,), 5),
-    "blocks/partner_sequences": ((NETWORK, SEQUENCE), 8),
-    "blocks/homologue_positions": ((NETWORK, SEQUENCE), 5),
-}
+@dataclass(frozen=True)
+class Inputs:
+    """What the stacking model sees of each pair of a term and a node.
+
+    `opinions` is `(experts × channels, terms, nodes)`, and 0 where an expert has nothing to say.
+    `traits` is `(traits, nodes)`, and `sizes`, which is `(channels, terms)`, says how common a term is.
+    """
+
+    opinions: np.ndarray
+    traits: np.ndarray
+    sizes: np.ndarray
+
+    def of_pairs(self, terms: np.ndarray, nodes: np.ndarray) -> np.ndarray:
+        """Return `(inputs, pairs)`."""
+        parts = self.opinions[:, terms, nodes], self.traits[:, nodes], self.sizes[:, terms]
+        return np.vstack(parts, dtype=np.float32)
 
 
 class Vote:
-    """The weighted mean over a node's labelled neighbours in a graph."""
+    """The weighted mean over a node's visible neighbours, with a pseudocount."""
 
-    def __init__(
-        self, graph: sparse.csr_array, doubt: float, labelled: np.ndarray, rows: np.ndarray
-    ) -> None:
-        weights = graph[rows][:, labelled]
-        total = weights.sum(1)
-        self.support = np.log1p(total / doubt)
-        self._weights = sparse.diags_array(1 / (total + doubt)) @ weights
+    def __init__(self, links: sparse.csr_array, visible: np.ndarray) -> None:
+        support = links @ visible
+        self.support = np.log1p(support)
+        self._weights = (sparse.diags_array(1 / (support + 1)) @ links).T.tocsr()
+        self._total = support / (support + 1)
 
-    def estimate(self, centred: np.ndarray) -> np.ndarray:
-        return self._weights @ centred
+    def estimate(self, labels: sparse.csr_array, means: np.ndarray, out: np.ndarray) -> None:
+        (labels @ self._weights).toarray(out=out)
+        out -= np.outer(means, self._total)
 
-    def weights(self, row: int) -> np.ndarray:
-        return self._weights[[row]].toarray()[0]
+    def weights(self) -> sparse.csr_array:
+        """Return `(nodes, rows)`."""
+        return self._weights
 
 
 class Ridge:
-    """Ridge regression on a block, with each labelled node taken out in closed form."""
+    """Ridge regression on a block, in which a node has no weight on itself.
+
+    The visible nodes' Gram matrix is taken to be their share of all nodes'. That is diagonal, so
+    there is no system to solve, however many folds there are.
+    """
+
+    def __init__(self, view: View, visible: np.ndarray, rows: np.ndarray) -> None:
+        share = np.float32(visible @ view.present / max(view.present.sum(), 1))
+        self._block, self._rows = view.values, rows
+        own = view.values[rows]
+        self._solved = own / (share * view.strengths + 1)
+        self._own = np.einsum("ij,ij->i", self._solved, own) * visible[rows]
+        self._total = self._solved @ (visible @ view.values) - self._own
+        self._weights: np.ndarray | None = None
+
+    def estimate(self, labels: sparse.csr_array, means: np.ndarray, out: np.ndarray) -> None:
+        if self._weights is not None or len(self._rows) * len(self._block) < labels.nnz:
+            out[:] = labels @ self.weights()
+        else:
+            np.matmul(labels @ self._block, self._solved.T, out=out)
+            if self._own.any():
+                own = labels[:, self._rows].tocoo()
+                out[own.row, own.col] -= own.data * self._own[own.col]
+        out -= np.outer(means, self._total)
+
+    def weights(self) -> np.ndarray:
+        if self._weights is None:
+            weights = self._block @ self._solved.T
+            weights[self._rows, np.arange(len(self._rows))] = 0
+            self._weights = weights
+        return self._weights
+
+
+class Panel:
+    """An expert for each view, who speaks about the nodes `rows` from the `visible` nodes' labels.
+
+    The experts on the views in `silent` say nothing. `links` replaces the rows of graphs, for
+    nodes that are not in them.
+    """
 
     def __init__(
-        self, block: np.ndarray, penalty: float, labelled: np.ndarray, rows: np.ndarray
+        self,
+        views: Views,
+        labels: Labels,
+        visible: np.ndarray,
+        rows: np.ndarray,
+        silent: Collection[str] = (),
+        links: Mapping[str, Any] | None = None,
     ) -> None:
-        known = block[labelled].astype(np.float32)
-        gram = known.T @ known + penalty * np.eye(block.shape[1], dtype=np.float32)
-        self._known = known
-        inverse = linalg.inv(gram, assume_a="pos", check_finite=False)
-        self._solved = block[rows].astype(np.float32) @ inverse
-        _, self._rows, self._selves = np.intersect1d(rows, labelled, return_indices=True)
-        self._own = np.einsum("ij,ij->i", self._solved[self._rows], known[self._selves])[:, None]
-        self._solved[self._rows] /= 1 - self._own
-        self._own /= 1 - self._own
+        self.labels, self.rows, self.visible = labels, rows, visible.astype(np.float32)
+        self.experts: dict[str, Vote | Ridge] = {}
+        traits = []
+        for name, view in views.items():
+            if name in silent or view.is_graph:
+                graph = sparse.csr_array((len(rows), len(visible)), dtype=np.float32)
+                if name not in silent:
+                    graph = links[name] if links else view.values[rows]
+                self.experts[name] = Vote(graph, self.visible)
+            else:
+                self.experts[name] = Ridge(view, self.visible, rows)
+            if view.traits is not None:
+                traits += list(view.traits[rows].T * (name not in silent))
+        if labels.counts is not None:
+            # How much a vote rests on, and how many annotations each expert expects a node to have.
+            votes = [self.experts[name] for name, view in views.items() if view.is_graph]
+            traits += [vote.support for vote in votes if isinstance(vote, Vote)]
+            counts = sparse.csr_array(3 * labels.counts[None] * self.visible)
+            traits += list(self._estimates(counts, self._means(counts))[:, 0])
+        self.traits = np.array(traits, np.float32).reshape(len(traits), len(rows))
 
-    def estimate(self, centred: np.ndarray) -> np.ndarray:
-        estimates = self._solved @ (self._known.T @ centred)
-        estimates[self._rows] -= self._own * centred[self._selves]
+    def inputs(self, terms: np.ndarray) -> Inputs:
+        labels, means, rates = self.standardised(terms)
+        estimates = self._estimates(labels, means)
+        for plane in estimates:
+            # numpy's log is several times quicker than its log1p.
+            size = np.abs(plane)
+            size += 1
+            np.copysign(np.log(size, out=size), plane, out=plane)
+        opinions = estimates.reshape(-1, len(terms), len(self.rows))
+        return Inputs(opinions, self.traits, (np.log(rates) / 2 + 2).reshape(-1, len(terms)))
+
+    def standardised(self, terms: np.ndarray) -> tuple[sparse.csr_array, np.ndarray, np.ndarray]:
+        """Return the visible labels of each channel and term, scaled so that rare terms count as
+        much as common ones, with their means after and before that."""
+        labels = sparse.vstack([channel[terms] for channel in self.labels.channels], format="csr")
+        # The same in every fold: one that hides many positives must not show it by a lower rate.
+        labelled = self.labels.labelled.astype(np.float32)
+        rates = (labels @ labelled + 0.5) / (labelled.sum() + 1)
+        labels.data *= self.visible[labels.indices]
+        labels.eliminate_zeros()
+        labels.data *= np.repeat(10 / np.sqrt(rates), np.diff(labels.indptr))
+        return labels, self._means(labels), rates
+
+    def _means(self, labels: sparse.csr_array) -> np.ndarray:
+        return (labels.sum(1, dtype=float) / max(self.visible.sum(), 1)).astype(np.float32)
+
+    def _estimates(self, labels: sparse.csr_array, means: np.ndarray) -> np.ndarray:
+        estimates = np.empty((len(self.experts), len(means), len(self.rows)), np.float32)
+        for plane, expert in zip(estimates, self.experts.values(), strict=True):
+            expert.estimate(labels, means, plane)
         return estimates
-
-    def weights(self, row: int) -> np.ndarray:
-        weights = self._known @ self._solved[row]
-        weights[self._selves[self._rows == row]] = 0
-        return weights
-
-
-def consult(views: Arrays, labelled: np.ndarray, rows: np.ndarray) -> dict[str, Vote | Ridge]:
-    """Return an expert for each view that the dataset has, from `labelled` nodes to `rows`."""
-    return {
-        name: (Vote if name.startswith("graphs/") else Ridge)(views[name], doubt, labelled, rows)
-        for name, (_, doubt) in VIEWS.items()
-        if name in views
-    }

@@ -2,7 +2,10 @@
 
 import numpy as np
 from scipy import sparse
+from threadpoolctl import threadpool_limits
 
+from nonet.features.blocks import design_matrices
+from nonet.features.similarity import leading_components, unit_rows
 from nonet.graph.edges import edges_of
 from nonet.graph.non import NetworkOfNetworks
 from nonet.io.arrays import Arrays
@@ -13,6 +16,23 @@ _KIND_OF = np.full(256, _KINDS - 1, np.int32)
 _KIND_OF[list(_AMINO_ACIDS)] = np.arange(len(_AMINO_ACIDS))
 _SEPARATIONS = np.array([2, 3, 4, 5, 6, 8, 11, 15, 20, 27, 36, 48, 64, 90, 128, 180, 256])
 _LONG_RANGE = 6
+
+
+def structure_vectors(
+    non: NetworkOfNetworks, l1_gdv: Arrays, l1_gcm: Arrays, *, threads: int | None = None
+) -> Arrays:
+    """Return a unit vector for each top node that holds a network, and zeros for the others."""
+    if not non.inner.nodes:
+        return {"values": np.zeros((non.top.nodes, 0), np.float32)}
+    parts = [orbit_summary(l1_gdv), l1_gcm["values"], *contact_profiles(non)]
+    with threadpool_limits(1):  # The order of sums must not depend on the cores.
+        return {"values": unit_rows(leading_components(standardised(parts, l1_gcm["present"]), 128))}
+
+
+def standardised(parts: list[np.ndarray], present: np.ndarray) -> np.ndarray:
+    """Return `parts` side by side, each with the same total variance over the `present` rows."""
+    blocks = ({"values": values, "present": present} for values in parts)
+    return design_matrices(blocks, np.arange(len(present)))[0]
 
 
 def orbit_summary(l1_gdv: Arrays) -> np.ndarray:

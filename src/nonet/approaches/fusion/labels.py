@@ -1,0 +1,84 @@
+"""The labels that experts are asked about: a term's own, and those of the terms around it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from nonet.features.similarity import scaled_columns, unit_rows
+from nonet.graph.annotations import Annotations
+from nonet.graph.hierarchy import Hierarchy
+
+_LEAST_LIKENESS = 0.4
+_TERMS_A_BATCH = 512
+
+
+@dataclass(frozen=True)
+class Labels:
+    """Each of `channels` is sparse and `(terms, nodes)`; the first marks the terms' positives.
+
+    Only the nodes that `labelled` marks can be negatives. `counts` holds the log of how many
+    annotations each node has. A node's column depends on no other node's annotations.
+    """
+
+    channels: tuple[sparse.csr_array, ...]
+    labelled: np.ndarray
+    counts: np.ndarray | None = None
+
+    @classmethod
+    def of(
+        cls,
+        positives: sparse.csr_array,
+        annotations: sparse.csr_array,
+        likeness: sparse.csr_array,
+    ) -> "Labels":
+        """Take `(nodes, terms)` positives, the annotations behind them, and `term_likeness`."""
+        channels = [positives.T.tocsr().astype(np.float32)]
+        if likeness.nnz:
+            channels.append((likeness @ annotations.T.astype(np.float32)).minimum(1).tocsr())
+        counts = np.diff(annotations.indptr)
+        logs = np.log(np.maximum(counts, 1), dtype=np.float32)
+        return cls(tuple(channels), counts > 0, logs)
+
+    @property
+    def positives(self) -> sparse.csr_array:
+        return self.channels[0]
+
+    @property
+    def base(self) -> np.ndarray:
+        """The log-odds of each term among the labelled nodes, with a pseudocount."""
+        sizes = self.positives @ self.labelled.astype(np.float32)
+        return np.log((sizes + 0.5) / (self.labelled.sum() - sizes + 0.5)).astype(np.float32)
+
+
+def forecast_labels(
+    known: Annotations, implies: sparse.csr_array, likeness: sparse.csr_array, mapped: np.ndarray
+) -> Labels:
+    """Return all that is listed, under any evidence, of the terms in the columns of `implies`.
+
+    Under cross-validation an inferred annotation may be a copy of a hidden one. It cannot be a copy
+    of one that is still to be made.
+    """
+    listed = (known.trusted + known.weak) @ implies
+    return Labels(Labels.of(listed, known.trusted, likeness).channels, mapped)
+
+
+def term_likeness(hierarchy: Hierarchy, columns: np.ndarray) -> sparse.csr_array:
+    """Return `(columns, all terms)` weights that fall fast as two terms share fewer ancestors.
+
+    They come from the cosine of the sets of ancestors, in which one with few descendants weighs
+    more. Terms without a hierarchy are like nothing.
+    """
+    shape = (len(columns), len(hierarchy.terms))
+    if not (hierarchy.parents.nnz and len(columns)):
+        return sparse.csr_array(shape, dtype=np.float32)
+    ancestors = hierarchy.ancestors.astype(np.float32)
+    rarity = np.log(shape[1] / ancestors.sum(0)) * ~hierarchy.is_root
+    meaning = unit_rows(scaled_columns(ancestors, rarity))
+    others, parts = meaning.T.tocsr(), []
+    for start in range(0, len(columns), _TERMS_A_BATCH):
+        cosines = meaning[columns[start : start + _TERMS_A_BATCH]] @ others
+        cosines.data[cosines.data < _LEAST_LIKENESS] = 0
+        cosines.eliminate_zeros()
+        parts.append(cosines.power(4))
+    return sparse.vstack(parts, format="csr")
