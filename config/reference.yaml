@@ -323,6 +323,11 @@ node2vec:
   # Above 1, walks stay near where they were; below 1, they move away.
   q: 1.0
 
+# nonet's own model, both in the comparison and in the predictions.
+fusion:
+  # Sources to leave out, such as `domains`, or whole groups, such as `literature`.
+  without: []
+
 # Fusion's probabilities for every protein and term.
 predictions:
   # A term is predicted if this many proteins have it, or a descendant, by trusted evidence.

@@ -13,6 +13,7 @@ PREDICTION_OUTPUTS = {
     "candidates": "candidates.tsv",
     "terms": "tables/predicted_terms.tsv",
     "calibration": "tables/calibration.tsv",
+    "hit_rates": "tables/hit_rates.tsv",
 }
 PREDICTION_FILES = [
     f"{folder}/{name}"
@@ -24,6 +25,8 @@ PREDICTION_REPORT_INPUTS = {
     for name, path in (PREDICTION_OUTPUTS | {"figure": "figures/calibration.png"}).items()
     if PREDICTED and name != "predictions"
 }
+# `Model` imports these by name.
+PREDICTION_CODE = [f"nonet.prediction.{name}" for name in ("all_terms", "tables", "explanation")]
 
 
 rule predict_all_terms:
@@ -46,8 +49,8 @@ rule predict_all_terms:
         mem_mb=memory(2000, 20),
         runtime=minutes(20, 0.2),
     params:
-        predictions=prediction_settings,
-        code=code_digest("predict_all_terms.py"),
+        settings=prediction_settings,
+        code=code_digest("predict_all_terms.py", *PREDICTION_CODE),
     script:
         "../workflow/scripts/predict_all_terms.py"
 
@@ -84,6 +87,5 @@ rule draw_calibration:
 rule predictions:
     """Fusion's predictions, without any benchmarking."""
     input:
-        predictions=prediction_targets,
-        provenance=PROVENANCE,
+        target(prediction_targets),
     localrule: True

@@ -1,17 +1,20 @@
 """Input functions of predict.smk."""
 
+from nonet.features.catalog import FUSION_NEEDS
+
 
 def prediction_inputs(wildcards):
-    names = ("nodes", "annotations", "hierarchy", "facts", "fusion_views")
-    return {name: dataset_file(PREDICTED[wildcards.folder], name) for name in names}
+    dataset = PREDICTED[wildcards.folder]
+    files = part_files(dataset) | needed_files(dataset, FUSION_NEEDS)
+    if "earlier/annotations" in files:
+        earlier = stored_as(FUSION_NEEDS, PARTS[dataset], earlier=True).values()
+        files |= {name: dataset_file(dataset, name) for name in earlier}
+    return files
 
 
 def prediction_settings(wildcards):
-    settings = {"seed": config["seed"], **config["predictions"]}
-    if PREDICTED[wildcards.folder] == "own":
-        # A label that is large enough to be tested is predicted too.
-        settings["min_positives"] = min(settings["min_positives"], config["own"]["min_label_size"])
-    return settings
+    own = {"min_label_size": config["own"]["min_label_size"]}
+    return subset(config, "seed", "fusion", "predictions") | {"own": own}
 
 
 def prediction_targets(wildcards):

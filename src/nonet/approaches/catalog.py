@@ -212,6 +212,7 @@ APPROACHES = {
         (1, 2),
         "nonet.approaches.fusion.approach:fit_score",
         FUSION_NEEDS,
+        ("fusion",),
         colour="#008855",
         description="It learns how much to trust each kind of evidence, and joins them all.",
     ),

@@ -13,11 +13,19 @@ if TYPE_CHECKING:
 _PICTURES = (".png", ".pdf", ".svg")
 _STATUS_TEXT = {
     "new": "new: no annotation says so",
+    "unmapped": "its annotations are unknown, as no UniProt entry was found for it",
     "electronic": "annotated electronically",
     "curated": "annotated by a curator, without an experiment",
     "NOT": "annotated as NOT so",
     "known": "known; scored as if the protein had no annotation",
 }
+
+evidence_option = click.option(
+    "--evidence",
+    metavar="A,B",
+    help="Use only these kinds of evidence: network, structure, sequence, annotations, literature, "
+    "own.  [default: all]",
+)
 
 
 @click.command()
@@ -36,18 +44,20 @@ _STATUS_TEXT = {
     type=OUTPUT_FILE,
     help=f"Also draw it: a file that ends in {', '.join(_PICTURES)}.",
 )
-def explain(results: Path, protein: str, term: str, top: int, picture: Path | None) -> None:
+@evidence_option
+def explain(
+    results: Path, protein: str, term: str, top: int, picture: Path | None, evidence: str | None
+) -> None:
     """Say why a protein has its score for a term.
 
     RESULTS is a study's folder, or a copy of the `model` folder in it. PROTEIN is any of its names,
     and TERM an id or a name, such as GO:0006281 or "DNA repair".
     """
-    from nonet.prediction import explanation
     from nonet.prediction.folder import Model
 
     if picture and picture.suffix.lower() not in _PICTURES:
         raise click.BadParameter(f"end it in {', '.join(_PICTURES)}.", param_hint="--picture")
-    found = explanation.explain(Model.load(results), protein, term, top)
+    found = Model.load(results).explain(protein, term, top, evidence)
     click.echo(_text(found))
     if picture:
         from nonet.report.explanation_figure import draw_explanation

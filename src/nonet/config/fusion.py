@@ -12,6 +12,13 @@ class Predictions(Section):
     """New candidates listed for each term in candidates.tsv."""
 
 
+class Fusion(Section):
+    without: list[str] = Field(default_factory=list)
+    """Sources to leave out, such as `domains`, or whole groups, such as `literature`."""
+
+
 class FusionKeys(Section):
+    fusion: Fusion = Fusion()
+    """nonet's own model, both in the comparison and in the predictions."""
     predictions: Predictions = Predictions()
     """Fusion's probabilities for every protein and term."""

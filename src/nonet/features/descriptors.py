@@ -26,7 +26,9 @@ def structure_vectors(
         return {"values": np.zeros((non.top.nodes, 0), np.float32)}
     parts = [orbit_summary(l1_gdv), l1_gcm["values"], *contact_profiles(non)]
     with threadpool_limits(1):  # The order of sums must not depend on the cores.
-        return {"values": unit_rows(leading_components(standardised(parts, l1_gcm["present"]), 128))}
+        return {
+            "values": unit_rows(leading_components(standardised(parts, l1_gcm["present"]), 128))
+        }
 
 
 def standardised(parts: list[np.ndarray], present: np.ndarray) -> np.ndarray:

@@ -87,7 +87,7 @@ def scaled(values: Any, shrinkage: float) -> Any:
     """Put a graph with this pseudocount, or a block with this penalty, in the form of a `View`."""
     values = values.astype(np.float32)
     if sparse.issparse(values):
-        return values / np.float32(shrinkage)
+        return values * np.float32(1 / shrinkage)
     if (present := values.any(1)).any():
         values[present] -= values[present].mean(0)
     return principal_axes(values) / np.float32(np.sqrt(shrinkage))
@@ -136,7 +136,7 @@ def _homologue_weights(bits: sparse.csr_array) -> Arrays:
 
 
 def homologue_graphs(bits: sparse.csr_array) -> Arrays:
-    """Return the rows that sequences with these bit scores would have in the views of homologues."""
+    """Return the rows that sequences with these bit scores would have in the homologues' views."""
     return {name: scaled(rows, _VIEWS[name][1]) for name, rows in _homologue_weights(bits).items()}
 
 

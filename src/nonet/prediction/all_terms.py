@@ -1,10 +1,8 @@
 """Fit fusion to all common terms of a dataset."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from nonet.approaches.fusion.training import node_folds
@@ -15,7 +13,7 @@ from nonet.errors import InputError
 from nonet.evaluation.measures import average_precision
 from nonet.features.catalog import FUSION_NEEDS
 from nonet.features.evidence_views import all_views
-from nonet.features.views import Views, lacking, without_hindsight
+from nonet.features.views import Views
 from nonet.io.arrays import Arrays
 from nonet.prediction.aspects import Aspect, forecast_scale
 from nonet.prediction.folder import Model
@@ -38,7 +36,10 @@ def fit(
         if not data.curated:  # A label that is large enough to be tested is predicted too.
             min_positives = min(min_positives, config["own"]["min_label_size"])
     columns = _common_terms(data, min_positives)
-    study, left_out = InMemory.of(data, config, threads), set(without or ())
+    study, left_out = (
+        InMemory.of(data, config, threads),
+        config["fusion"]["without"] if without is None else list(without),
+    )
     with threadpool_limits(1):  # The order of sums must not depend on the cores.
         known = data.known if data.earlier else None
         views = all_views(study.inputs(FUSION_NEEDS), known, left_out, threads)
@@ -46,7 +47,9 @@ def fit(
         if data.earlier:
             inputs = study.inputs(FUSION_NEEDS, earlier=True)
             earlier = all_views(inputs, data.earlier.known, left_out, threads)
-    return fit_views(data, views, columns, config["seed"] if seed is None else seed, threads, earlier)
+    return fit_views(
+        data, views, columns, config["seed"] if seed is None else seed, threads, earlier
+    )
 
 
 def fit_views(

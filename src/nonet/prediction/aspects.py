@@ -87,7 +87,9 @@ class Aspect:
         if "forecast/first" not in self.weights:
             return None
         views = {name: self.views[name] for name in self.weights["forecast_views"]}
-        if left_out and all(view.groups.isdisjoint(HINDSIGHT) for view in lacking(views, left_out).values()):
+        if left_out and all(
+            view.groups.isdisjoint(HINDSIGHT) for view in lacking(views, left_out).values()
+        ):
             return None
         return self._scorer("forecast", views, self._listed, left_out)
 
@@ -142,12 +144,14 @@ class Aspect:
     ) -> None:
         """Replace the `scores` of the `new` pairs.
 
-        A parent that the node already has caps nothing, since its score was made without knowing so.
+        A parent that the node already has caps nothing, as its score was made without knowing so.
         """
         for row, (level, slope) in enumerate(self.weights["scale"][terms]):
             scores[row, new[row]] = expit(level + slope * lifts[row, new[row]])
         for term, parent in self._descending(terms):
-            np.minimum(scores[term], scores[parent], out=scores[term], where=new[term] & new[parent])
+            np.minimum(
+                scores[term], scores[parent], out=scores[term], where=new[term] & new[parent]
+            )
 
     def _descending(self, terms: np.ndarray) -> Iterator[tuple[int, int]]:
         """Yield the places among `terms` of each child and parent, from the top down."""

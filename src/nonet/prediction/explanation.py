@@ -118,7 +118,9 @@ def reasons(model: Model, nodes: np.ndarray, terms: np.ndarray, evidence: Choice
                 panel = scorer.panel(distinct)
                 shares = scorer.shares(panel, asked, place).sum(1)
                 by_source = shares.T @ split.to_numpy()
-                sources[pairs] = np.where(by_source.max(1) > 0, split.columns[by_source.argmax(1)], "")
+                sources[pairs] = np.where(
+                    by_source.max(1) > 0, split.columns[by_source.argmax(1)], ""
+                )
                 because[pairs] = _names(_votes(panel, asked, place, shares), nodes[pairs], symbols)
     return pd.DataFrame({"source": sources, "because": because}, dtype=str)
 
@@ -141,7 +143,9 @@ def find_term(model: Model, name: str) -> int:
         raise InputError(f"`{name}` may mean {', '.join(hierarchy.terms[found])}. Name one.")
     if found[0] not in model.columns:
         if hierarchy.is_root[found[0]]:
-            raise InputError(f"`{name}` says only that a protein is annotated. Name a term below it.")
+            raise InputError(
+                f"`{name}` says only that a protein is annotated. Name a term below it."
+            )
         sizes = (model.data.known.trusted @ hierarchy.ancestors).sum(0)
         above = np.intersect1d(hierarchy.ancestors[found].indices, model.columns)
         nearest = above[np.argsort(sizes[above])[:1]]
@@ -237,5 +241,7 @@ def _link(model: Model, source: str, view: View, node: int, other: int) -> str:
         both = np.flatnonzero(evidence.values[[node, other]].sum(0) == 2)
         smallest = both[np.argsort(evidence.values[:, both].sum(0), kind="stable")[:2]]
         more = [f"and {len(both) - 2} more"] * (len(both) > 2)
-        facts = [" ".join(["both in", ", ".join(map(str, evidence.columns[smallest])), *more])] * bool(len(both))
+        facts = [
+            " ".join(["both in", ", ".join(map(str, evidence.columns[smallest])), *more])
+        ] * bool(len(both))
     return ", ".join(facts) or view.link

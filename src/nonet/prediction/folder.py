@@ -94,6 +94,8 @@ class Model:
                     f"formats up to {FORMAT_VERSION}. Upgrade nonet."
                 )
             stored, data = load_arrays(folder / "weights.npz"), _open_dataset(folder, facts)
+            if len(data.nodes) != len(stored["folds"]):
+                raise ValueError("its files are of different models")
             weights = [group(stored, str(number)) for number in range(facts["aspects"])]
             views = unpack(load_arrays(folder / "views.npz"))
             return cls(data, views, stored["folds"], weights, facts["seed"])
@@ -229,10 +231,11 @@ def _open_dataset(folder: Path, facts: dict[str, Any]) -> Dataset:
     """Open the model's own parts. Inside a study, the rest of its dataset is there too."""
     found = Parts.in_folder(folder).files
     files = {name: found[name] for name in facts["parts"]}
-    name = Dataset.open(files).name
+    own = Dataset.open(files)
+    name = own.name
     for study in folder.resolve().parents[:2]:
         if (study / "datasets" / name / "non.npz").is_file():
             whole = Dataset.load(study, name)
             rest = Parts.in_folder(study / "datasets" / name).files
             return Dataset.open(rest | files, whole.config)
-    return Dataset.open(files)
+    return own

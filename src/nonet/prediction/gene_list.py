@@ -10,8 +10,6 @@ import pandas as pd
 from scipy.special import expit
 
 from nonet.approaches.adjacency import regression_scores
-from nonet.approaches.fusion.evidence import Evidence
-from nonet.approaches.fusion.model import score_labels
 from nonet.errors import InputError
 from nonet.evaluation.measures import average_precision
 from nonet.evaluation.problem import Labelled
@@ -21,7 +19,6 @@ from nonet.io.atomic import PathLike
 from nonet.io.names import listing
 from nonet.io.streams import read_text
 from nonet.io.user_tables import parse_table
-from nonet.parallel import map_threads
 from nonet.prediction.folder import Model
 from nonet.proteins.names import place, placed_nodes
 from nonet.seeds import generator
@@ -64,7 +61,7 @@ def rank_genes(
     model: Model, genes: Iterable[str], negatives: Iterable[str] | None = None
 ) -> Ranking:
     """Learn what sets `genes` apart from `negatives`, or from all other nodes."""
-    views, nodes = model.data.views, model.data.nodes
+    nodes = model.data.nodes
     everyone = np.arange(len(nodes))
     placements = _place(genes, nodes, "genes")
     members = placed_nodes(placements)
@@ -83,9 +80,8 @@ def rank_genes(
             )
         labels[placed_nodes(against)] = NEGATIVE
 
-    halves = map_threads(lambda half: half(model, labels, unlisted), (_fusion, _regression))
-    log_odds = np.mean(halves, axis=0)
-    degree = np.diff(views["graphs/partners"].indptr)
+    log_odds = _regression(model, labels, unlisted)
+    degree = np.diff(model.data.network.top.adjacency.indptr)
     rankings = {"ranking": log_odds, "degree": degree, "chance": np.zeros(len(nodes))}
     aupr = {name: float(average_precision(labels, values)) for name, values in rankings.items()}
     table = nodes[["accession", "symbol"]].assign(
@@ -100,7 +96,7 @@ def rank_genes(
 
 def similar_terms(model: Model, members: np.ndarray, count: int = 5) -> pd.DataFrame:
     """Return the terms whose nodes, by any evidence, overlap `members` most (Jaccard's index)."""
-    evidence, hierarchy = model.data.evidence, model.data.hierarchy
+    evidence, hierarchy = model.data.known, model.data.hierarchy
     implied = (evidence.trusted + evidence.weak) @ hierarchy.ancestors
     shared, size = implied[members].sum(0), implied.sum(0)
     jaccard = shared / (size + len(members) - shared)
@@ -119,7 +115,7 @@ def subnetwork(model: Model, ranking: Ranking, hits: int = 50) -> pd.DataFrame:
     """
     table = ranking.table
     shown = pd.concat([table[table["known"]], table[~table["known"]].head(hits)])
-    links = model.data.views["graphs/partners"][shown.index][:, shown.index]
+    links = model.data.network.top.adjacency[shown.index][:, shown.index]
     source, target = edges_of(links).T
     alone = np.flatnonzero(np.diff(links.indptr) == 0)
     ends = []
@@ -129,16 +125,6 @@ def subnetwork(model: Model, ranking: Ranking, hits: int = 50) -> pd.DataFrame:
         ends.append(facts.rename(columns={f"{end}_symbol": end}))
     edges = pd.concat(ends, axis=1)
     return edges[["source", "target", *edges.columns.drop(["source", "target"])]]
-
-
-def _fusion(model: Model, labels: np.ndarray, unlisted: int) -> np.ndarray:
-    """Return fusion's log-odds. The stored judge knows only lists against all other nodes."""
-    views, everyone = model.data.views, np.arange(len(labels))
-    if unlisted == NEGATIVE:
-        inputs = Evidence(views, everyone, everyone).inputs({"term": labels[:, None]})
-        return model.list_judge.log_odds(inputs.values, np.full(len(labels), -1))[:, 0]
-    known = np.flatnonzero(labels != UNKNOWN)
-    return score_labels(views, Labelled(known, labels[known, None]), everyone, model.seed)[:, 0]
 
 
 def _regression(model: Model, labels: np.ndarray, unlisted: int) -> np.ndarray:
@@ -153,7 +139,7 @@ def _regression(model: Model, labels: np.ndarray, unlisted: int) -> np.ndarray:
         fold[listed] = np.arange(len(listed)) % _FOLDS
     by_fold = np.c_[np.where(fold[:, None] == np.arange(_FOLDS), unlisted, labels[:, None]), labels]
     known, everyone = np.flatnonzero(labels != UNKNOWN), np.arange(len(labels))
-    adjacency = model.data.views["graphs/partners"].sign()
+    adjacency = model.data.network.top.weighted
     # A long list needs a firmer penalty to converge in a second.
     choice = {"damping": 0.25, "penalty": max(0.1, (labels == POSITIVE).sum() / 1000)}
     (scores,) = regression_scores(adjacency, Labelled(known, by_fold[known]), [choice], everyone)

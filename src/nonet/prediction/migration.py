@@ -11,7 +11,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.sparse.csgraph import connected_components
 
 from nonet.dataset.dataset import Dataset
 from nonet.features.fusion_views import as_views

@@ -86,7 +86,9 @@ class Predictions:
         """Return each term's and each node's best new pairs, the most informative first."""
         chance = self.terms["chance"].to_numpy(np.float32)[:, None]
         pairs = best_pairs(gains(self.scores, chance) * (self.status == NEW), per_term)
-        return candidate_table(self.model, pairs.assign(score=self.scores[pairs["term"], pairs["node"]]))
+        return candidate_table(
+            self.model, pairs.assign(score=self.scores[pairs["term"], pairs["node"]])
+        )
 
     def hit_rates(self) -> pd.DataFrame:
         return pd.DataFrame(columns=["top", "candidates", "confirmed", "hit_rate", "chance"])

@@ -1,26 +1,26 @@
 """An explanation as a picture."""
 
 import textwrap
+from itertools import cycle
 
 from nonet.io.atomic import PathLike
-from nonet.prediction.explanation import SOURCES, Explanation
+from nonet.prediction.explanation import Explanation
 from nonet.report.style import GREY, PALETTE, new_figure, styled, write_figure
-
-_COLOURS = dict(zip(SOURCES, PALETTE, strict=False))
 
 
 @styled()
 def draw_explanation(explanation: Explanation, path: PathLike) -> None:
     """Draw how the parts add up, beside the nodes that drove them. The suffix sets the format."""
     drivers = explanation.drivers
-    figure = new_figure(9, 1.4 + 0.25 * max(len(drivers), 6))
+    colour_of = dict(zip(explanation.sources, cycle(PALETTE)))
+    figure = new_figure(9, 1.4 + 0.25 * max(len(drivers), len(explanation.parts)))
     title = f"{explanation.symbol}: {explanation.term_name}, score {explanation.score:.3g}"
     figure.suptitle(textwrap.fill(title, 100))
     steps, bars = figure.subplots(1, 2)
 
     total = 0.0
     for name, part in explanation.parts.items():
-        drawn = steps.barh(name, part, left=total, color=_COLOURS.get(name, GREY))
+        drawn = steps.barh(name, part, left=total, color=colour_of.get(name, GREY))
         steps.bar_label(drawn, [f"{part:+.2f}"], padding=3)
         total += part
     steps.use_sticky_edges = False
@@ -28,7 +28,7 @@ def draw_explanation(explanation: Explanation, path: PathLike) -> None:
     steps.set(title="Sources, added up", xlabel="Log-odds")
 
     labels = [f"{row.symbol} ({row.link})" for row in drivers.itertuples()]
-    colours = [_COLOURS[source] for source in drivers["source"]]
+    colours = [colour_of[source] for source in drivers["source"]]
     bars.barh(range(len(drivers)), drivers["log_odds"], color=colours)
     bars.set_yticks(range(len(drivers)), labels)
     bars.set(title="Annotated nodes", xlabel="Log-odds added")

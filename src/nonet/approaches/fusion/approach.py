@@ -1,6 +1,6 @@
 """Fusion as an approach. It has no settings to choose, so it learns from all labels it may know."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 import numpy as np
 from scipy import sparse
@@ -16,15 +16,15 @@ from nonet.approaches.fusion.training import (
 from nonet.approaches.problem import Inputs, Outcome
 from nonet.evaluation.problem import Problem
 from nonet.features.evidence_views import all_views
-from nonet.features.views import Views, lacking, pack, unpack, without_hindsight
+from nonet.features.views import Views, without_hindsight
 from nonet.graph.hierarchy import Hierarchy
 from nonet.graph.tasks import POSITIVE, UNKNOWN
 
 
 def fit_score(
-    inputs: Inputs, problems: Sequence[Problem], *, without: Collection[str] = ()
+    inputs: Inputs, problems: Sequence[Problem], fusion: Mapping[str, Collection[str]]
 ) -> Iterator[Outcome]:
-    """`without` names sources or groups to leave out, to measure what they add."""
+    without = fusion["without"]
     hierarchy, folds = inputs["hierarchy"], node_folds(inputs["nodes"], 0)
     earlier = next((problem.annotations for problem in problems if problem.forecast), None)
     views = all_views(inputs, earlier, without)

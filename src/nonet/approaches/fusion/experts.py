@@ -20,7 +20,7 @@ class Inputs:
     """What the stacking model sees of each pair of a term and a node.
 
     `opinions` is `(experts × channels, terms, nodes)`, and 0 where an expert has nothing to say.
-    `traits` is `(traits, nodes)`, and `sizes`, which is `(channels, terms)`, says how common a term is.
+    `traits` is `(traits, nodes)`. `sizes` is `(channels, terms)`, and says how common a term is.
     """
 
     opinions: np.ndarray

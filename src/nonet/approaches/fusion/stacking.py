@@ -63,7 +63,7 @@ class Stacker:
 
 
 def train(examples: Examples, opinions: int, penalty: float, rng: np.random.Generator) -> Stacker:
-    """Minimise the summed log loss plus `penalty` times half the squared distance from the start."""
+    """Minimise the summed log loss plus `penalty` times half the squared step from the start."""
     from scipy.optimize import minimize  # A fifth of a second that queries need not spend.
 
     (width, count), targets, offsets = examples.values.shape, examples.targets, examples.offsets

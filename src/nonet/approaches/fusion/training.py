@@ -71,7 +71,9 @@ def learn_from_additions(
     targets, rng = additions[terms], generator(seed, "forecast")
     panel = Panel(views, labels, labels.labelled, rows)
     base, sizes = labels.base[terms], (targets == POSITIVE).sum(1)
-    return _train(_sample(panel, terms, targets, base, sizes, 1, rng), panel, _FORECAST_PENALTY, rng)
+    return _train(
+        _sample(panel, terms, targets, base, sizes, 1, rng), panel, _FORECAST_PENALTY, rng
+    )
 
 
 def _spread(terms: np.ndarray, sizes: np.ndarray) -> np.ndarray:
@@ -113,7 +115,9 @@ def _sample(
     return parts
 
 
-def _train(parts: list[Examples], panel: Panel, penalty: float, rng: np.random.Generator) -> Stacker:
+def _train(
+    parts: list[Examples], panel: Panel, penalty: float, rng: np.random.Generator
+) -> Stacker:
     channels = len(panel.labels.channels)
     opinions = len(panel.experts) * channels
     values = np.empty((opinions + len(panel.traits) + channels, 0), np.float32)
