@@ -17,7 +17,8 @@ mount -t tmpfs -o mode=755 none /etc/slurm
 mkdir -p /run/munge /run/slurm/{state,spool} "$state"
 mknod /run/gpu0 c 1 3
 
-echo "Name=gpu File=/run/gpu0" > /etc/slurm/gres.conf
+# No torch can use this GPU, so jobs keep the CUDA_VISIBLE_DEVICES of the command.
+echo "Name=gpu File=/run/gpu0 Flags=no_gpu_env" > /etc/slurm/gres.conf
 cat > /etc/slurm/slurm.conf <<CONF
 ClusterName=test
 SlurmctldHost=localhost(127.0.0.1)

@@ -85,15 +85,15 @@ def test_slurm_asks_for_gpus_and_gives_the_same_tables_in_other_chunks(undisturb
     cluster = ["bash", Path(__file__).with_name("one_node_slurm.sh"), tmp_path / "slurm"]
     profile = ["--profile", ROOT / "profiles/slurm"]
     command = [*cluster, *SNAKEMAKE, *profile, *quick, *reduced(chunks=2)]
-    run([*SNAKEMAKE, "--cores", "1", *reduced()[:-1], "data"], tmp_path)
-    run(command, tmp_path, PYTHONPATH=os.environ["NONET_TEST_SLURM"])
+    paths = os.pathsep.join([os.environ["NONET_TEST_SLURM"], str(ROOT / "src")])
+    run(command, tmp_path, PYTHONPATH=paths, CUDA_VISIBLE_DEVICES="")
 
     jobs = (tmp_path / "slurm/jobs.txt").read_text().splitlines()
     assert all("JobState=COMPLETED" in job for job in jobs)
     asked = [(re.search(r"Comment=rule_(\w+?)(_wildcards| )", j)[1], "gres:gpu" in j) for j in jobs]
     assert asked.count(("train_on_gpu", True)) == 4
     assert {rule for rule, gpu in asked if gpu} == {"train_on_gpu"}
-    assert ("train", False) in asked and ("compute_feature", False) in asked
+    assert {"map_proteins", "compute_feature", "split", "train"} <= {rule for rule, _ in asked}
     assert_same_tables(tmp_path, undisturbed)
 
 

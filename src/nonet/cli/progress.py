@@ -17,16 +17,16 @@ from snakemake_interface_logger_plugins.common import LogEvent
 
 from nonet.jobs.logs import logged
 
-# A rule belongs to the first stage whose pattern its name has.
+# In the order of the work. A rule belongs to the first stage whose pattern its name has.
 _STAGES = {
-    "report": "^(draw|plot|tabulate)|report",
     "sources": "^(download|simulate|structure_files)",
+    "datasets": "^$",  # All that no other stage claims.
     "features": "feature|embed|language_model",
     "predictions": "^(predict|fit)",
     "training": "^(split|train)",
     "scores": "^(score|summarise)",
     "alignment": "^align",
-    "datasets": "",
+    "report": "^(draw|tabulate)|report",
 }
 _TARGETS = ("all", "data", "graphlet_scores", "paper_scores", "predictions", "total")
 _NEWS = ("Nothing to be done", "Unlocked", "Report created", "Creating conda")
@@ -85,14 +85,14 @@ class Progress:
         return ", ".join(parts)
 
     def _by_stage(self) -> Counter[str]:
-        stages: Counter[str] = Counter()
+        stages = Counter(dict.fromkeys(_STAGES, 0))
         for rule, count in self.left.items():
             stages[stage_of(rule)] += count
-        return stages
+        return +stages
 
 
 def stage_of(rule: str) -> str:
-    return next(stage for stage, pattern in _STAGES.items() if re.search(pattern, rule))
+    return next((stage for stage in _STAGES if re.search(_STAGES[stage], rule)), "datasets")
 
 
 class LogHandler(LogHandlerBase):
@@ -155,7 +155,7 @@ class LogHandler(LogHandlerBase):
 
     def _start(self, facts: dict[str, Any]) -> None:
         rule = facts["rule_name"]
-        about = [value for value in facts["wildcards"].values() if "/" not in value]
+        about = [value for value in facts["wildcards"].values() if value and "/" not in value]
         name = " ".join([rule.replace("_", " "), *about])
         job = Job(rule, name, next(iter(facts["log"]), None), time.monotonic())
         self._progress.running[facts["jobid"]] = job

@@ -8,6 +8,7 @@ import atexit
 import gc
 import json
 import os
+import re
 import runpy
 import shlex
 import signal
@@ -26,9 +27,9 @@ from typing import Any
 from threadpoolctl import threadpool_limits
 
 # Once a job has imported a module of these packages, later jobs find it loaded.
-_SHARED = set(
-    "matplotlib networkx numba numpy pandas pyarrow scipy sklearn snakemake torch".split()
-)  # noqa: SIM905
+_SHARED = re.compile(
+    r"(matplotlib|networkx|numba|numpy|pandas|pyarrow|scipy|sklearn|snakemake|torch)\b"
+)
 
 
 def start_launcher() -> str:
@@ -67,9 +68,10 @@ class _Job(StreamRequestHandler):
         except Exception as error:
             sys.excepthook(type(error), error, error.__traceback__)
             return
-        new = [name for name in list(sys.modules) if name not in before]
         with suppress(OSError), imported.open("a") as names:
-            print(*(name for name in new if name.partition(".")[0] in _SHARED), file=names)
+            print(
+                *(n for n in list(sys.modules) if n not in before and _SHARED.match(n)), file=names
+            )
         sys.stdout.flush()
         self.wfile.write(b"done")
 

@@ -1,0 +1,15 @@
+from nonet.cli.progress import Job, Progress
+
+
+def test_time_left_follows_each_rules_pace_and_the_jobs_side_by_side():
+    progress = Progress({"all": 1, "train": 14, "split": 2, "map_proteins": 1, "total": 18}, now=0)
+    assert list(progress.planned.items()) == [("datasets", 1), ("training", 16)]
+    jobs = [("map_proteins", 0, 1), ("split", 0, 1), ("train", 1, 61), ("train", 1, 61)]
+    for jobid, (rule, start, end) in enumerate(jobs):
+        progress.running[jobid] = Job(rule, rule, None, start)
+        progress.finish(jobid, end)
+        assert (progress.seconds_left(end) is None) == (jobid < 2)
+    # Twelve jobs of a minute and one of a second, two at a time.
+    assert progress.seconds_left(61) == 360.5
+    assert progress.line(61) == "4 of 17 steps done, about 6 min left"
+    assert progress.is_done("datasets") and not progress.is_done("training")
