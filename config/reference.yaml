@@ -193,6 +193,12 @@ own:
 # For the example: write the simulated files that it names, and say so in the outputs.
 simulate: false
 
+# An ESM-2 model, by its Hugging Face name or its folder. Needs nonet[language-model].
+language_model: null
+
+# How many jobs share the embedding of the sequences. With one GPU, 1 is quickest.
+language_model_jobs: 16
+
 # The classifier of the graphlet approaches.
 logistic:
   # `converged` finds the exact optimum for each penalty; `adam` is the paper's solver.

@@ -26,6 +26,7 @@ dependencies:
   - tenacity >=9
   - threadpoolctl >=3.5
   - tqdm >=4.66
+  - transformers >=5
   - urllib3 >=2
   - xopen >=2
   - pip

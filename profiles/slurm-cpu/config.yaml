@@ -8,6 +8,8 @@ keep-going: true
 set-resources:
   train_on_gpu:
     gpu: 0
+  embed_sequences:
+    gpu: 0
 
 # default-resources:
 #   slurm_account: my_lab

@@ -23,3 +23,5 @@ resources:
 #     gres: "gpu:1"
 #     # Where srun refuses --ntasks-per-gpu together with --cpus-per-task:
 #     tasks_per_gpu: 0
+#   embed_sequences:
+#     slurm_partition: gpu

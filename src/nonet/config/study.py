@@ -15,6 +15,7 @@ from nonet.config.data import DataKeys
 from nonet.config.evaluation import EvaluationKeys
 from nonet.config.evidence import EvidenceKeys
 from nonet.config.fusion import FusionKeys
+from nonet.config.language_model import LanguageModelKeys
 from nonet.config.neural import NeuralKeys
 from nonet.config.section import Section, UserPath
 from nonet.config.structures import StructureKeys
@@ -63,6 +64,7 @@ class Config(
     FusionKeys,
     NeuralKeys,
     EvaluationKeys,
+    LanguageModelKeys,
     StructureKeys,
     EvidenceKeys,
     DataKeys,
