@@ -29,7 +29,7 @@ onstart:
 
 
 onsuccess:
-    if folder := HISTORY.succeed():
+    if folder := HISTORY.succeed(data_files(None)):
         logger.warning(f"nonet: Results of earlier settings or inputs were moved to {folder}/.")
 
 

@@ -65,5 +65,5 @@ def example(installed, tmp_path_factory):
     """The folder in which `nonet run` ran the example."""
     folder = tmp_path_factory.mktemp("example") / "my study"
     folder.mkdir()
-    installed.nonet("run", "--cores", "2", cwd=folder)
+    (folder / "output.txt").write_text(installed.nonet("run", "--cores", "2", cwd=folder))
     return folder

@@ -5,6 +5,7 @@ import runpy
 import shlex
 import shutil
 import sys
+from itertools import pairwise
 from pathlib import Path
 
 import networkx as nx
@@ -13,6 +14,7 @@ import pytest
 import yaml
 
 from nonet.config.study import load_config
+from nonet.jobs.plan import Plan
 
 pytestmark = pytest.mark.xdist_group("example")
 
@@ -59,6 +61,11 @@ def desk(example, tmp_path_factory):
     return folder, lambda text: re.sub("|".join(names), lambda name: names[name[0]], text)
 
 
+def config_of(options, folder):
+    given = dict(pairwise(options)).get("--configfile", "config/example.yaml")
+    return (ROOT if given.startswith("config/") else folder) / given
+
+
 @pytest.mark.parametrize("command", commands("nonet", "snakemake"))
 def test_commands(installed, desk, command):
     folder, swap = desk
@@ -67,7 +74,11 @@ def test_commands(installed, desk, command):
         # Only planned: these name real providers. The SLURM profile has a test of its own.
         options = arguments[program == "nonet" :]
         options = [word for word in options if word not in ("--profile", "profiles/slurm")]
-        assert "total" in installed.nonet("run", "-n", "--forceall", *options, cwd=folder)
+        plan = installed.nonet("run", "-n", "--forceall", *options, cwd=folder)
+        name = yaml.safe_load(config_of(options, folder).read_bytes())["name"]
+        assert set(re.findall(r"^ +output: results/([^/]+)/", plan, re.MULTILINE)) == {name}
+        jobs = [job for job in plan.split("\n[") if "    output: " in job]
+        assert all(re.search(r"log: .*(?s:.*)mem_mb=", job) and "runtime=" in job for job in jobs)
     else:
         output = installed.nonet(*arguments, cwd=folder)
         assert (
@@ -81,7 +92,8 @@ def test_three_files_of_ones_own_become_a_report(installed, desk):
     folder, _ = desk
     quick = ["--config", "approaches=[l1_gcm+l2_gdv,fusion]", "protocols=[paper,strict]"]
     installed.nonet("run", "--configfile", "study.yaml", *quick, cwd=folder)
-    assert "Fusion" in (folder / "results/mine/report.html").read_text()
+    report = (folder / "results/mine/report.html").read_text()
+    assert "Fusion" in report and "(simulated data)" not in report
     scores = pd.read_parquet(folder / "results/mine/predictions.parquet")["score"]
     assert len(scores) == 120 and scores.sum() == pytest.approx(60, abs=0.1)
 
@@ -92,8 +104,11 @@ def test_python_blocks(installed, desk):
 
 
 @pytest.mark.parametrize("block", blocks("yaml"), ids=lambda block: block.split(":")[0])
-def test_yaml_blocks(block):
-    assert load_config(yaml.safe_load(block)) != load_config({})
+def test_yaml_blocks_are_studies_that_can_run(block):
+    keys = yaml.safe_load(block)
+    config = load_config(keys)
+    assert Plan(config).runs() or "alignment" in config["studies"]
+    assert "name" in keys or "studies" not in keys, "a whole config needs a name"
 
 
 @pytest.mark.parametrize(

@@ -61,6 +61,7 @@ def test_the_documented_outputs_exist_and_say_that_they_are_simulated(results):
     assert len(provenance["sources"]["biogrid"]["sha256"]) == 64
     assert {"numpy", "snakemake", "torch"} <= provenance["versions"].keys()
     assert json.loads((results / "summary.json").read_text())["simulated"]
+    assert re.search(r"<title>[^<]*\(simulated data\)", (results / "report.html").read_text())
 
 
 def test_every_approach_and_protocol_is_scored(results):
@@ -76,18 +77,31 @@ def test_each_approach_finds_the_functions_planted_at_its_levels_and_no_others(r
     table["place"] = table["title"].str.extract("planted (at level .|nowhere)")
     table["excess"] = table["mean"] - table["random"]
     for (name, place), excess in table.groupby(["approach", "place"])["excess"].mean().items():
-        approach = APPROACHES[name]
-        if approach.family == "baseline":
-            continue
-        if place != "nowhere" and int(place[-1]) in approach.levels:
-            # Equation 3 averages a protein's structure with its neighbours', which blurs it.
-            assert excess > (0.1 if name == "gcn2" else 0.3), (name, place)
+        # A fold shows in the sequence too, and no function was planted in degree.
+        levels = () if name == "degree" else APPROACHES[name].levels + (1,) * ("homology" in name)
+        if place != "nowhere" and int(place[-1]) in levels:
+            # Equation 3 blurs a structure with its neighbours', and not all folds are homologous.
+            assert excess > (0.1 if name == "gcn2" or "homology" in name else 0.3), (name, place)
         else:
             assert excess < 0.15, (name, place)
 
 
-def test_a_second_run_does_nothing(installed, example):
-    assert "Nothing to be done" in installed.nonet("run", cwd=example)
+def test_the_run_tells_its_stages_in_few_lines_and_predicts_before_it_benchmarks(example):
+    lines = (example / "output.txt").read_text().splitlines()
+    events = [line.partition("] ")[2].partition(",")[0] for line in lines]
+    assert len(lines) < 70 and events.index("Done: predictions") < events.index("Started: scores")
+    assert "Open results/example/report.html" in lines and "nonet explain" in lines[-1]
+
+
+def test_a_second_run_does_nothing_and_an_early_target_takes_nothing_away(installed, results):
+    def files():
+        names = ("scores.tsv", "tables/comparison.tsv", "provenance.json", "report.html")
+        return [(results / name).read_bytes() for name in names]
+
+    before = files()
+    assert "Nothing to be done" in installed.nonet("run", cwd=results.parents[1])
+    installed.nonet("run", "--", "graphlet_scores", cwd=results.parents[1])
+    assert files() == before and not (results / "outdated").exists()
 
 
 def test_a_new_cutoff_reruns_neither_the_sequence_searches_nor_level_2(planned):

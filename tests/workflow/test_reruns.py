@@ -13,6 +13,8 @@ from pathlib import Path
 import pytest
 import yaml
 
+from nonet.dataset.dataset import Dataset
+
 pytestmark = pytest.mark.xdist_group("reruns")
 
 LABELS = "".join(f"n{i}\t{'ab'[i % 2]}\n" for i in range(20))
@@ -108,3 +110,39 @@ def test_a_missing_input_stops_the_run_though_its_results_exist(study):
     (study.folder / "labels.tsv").unlink()
     output = study.run(*TARGET, status=2)
     assert output.endswith("nonet: `own.labels`: labels.tsv: No such file or directory.\n")
+
+
+def test_evidence_that_the_config_drops_leaves_the_dataset(study):
+    study.configure(networks={"mine": "edges.tsv"})
+    study.run("--", "data")
+    assert "mine" in Dataset.load(study.results).evidence
+    study.configure()
+    study.run("--", "data")
+    assert not Dataset.load(study.results).evidence
+
+
+def test_a_file_moved_into_a_nested_folder_counts(study):
+    (study.folder / "inner/more").mkdir(parents=True)
+    for node in range(20):
+        study.put_older(f"inner/more/n{node}.tsv", "a\tb\nb\tc\n")
+    study.configure(own={"structures": "inner"})
+    study.run("--", "data")
+    assert "read_own_structures" not in study.planned()
+    study.put_older("other.tsv", "a\tb\na\tc\n")
+    (study.folder / "other.tsv").replace(study.folder / "inner/more/n3.tsv")
+    assert "read_own_structures" in study.planned()
+
+
+@pytest.mark.parametrize(
+    ("keys", "target", "message"),
+    [
+        ({"approaches": ["degree", "homology"]}, "all", "`homology` needs"),
+        ({"protocols": ["strict"]}, "graphlet_scores", "has nothing to score"),
+    ],
+)
+def test_an_impossible_request_is_refused_before_anything_is_built(study, keys, target, message):
+    shutil.rmtree(study.folder / "results")
+    study.configure(**keys)
+    output = study.run("--", target, status=2)
+    assert message in output and output.count("nonet: ") == 1 and "Traceback" not in output
+    assert not study.results.exists()

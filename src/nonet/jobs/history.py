@@ -9,7 +9,7 @@ import hashlib
 import json
 import os
 import shutil
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import asdict, dataclass, field
 from datetime import datetime
 from pathlib import Path
@@ -120,15 +120,21 @@ class History:
         if renewed:
             (self._scratch / f"recorded-{record.epoch}").touch()
 
-    def succeed(self) -> Path | None:
-        """Set aside results of other settings, and return their new folder if there were any."""
+    def succeed(self, parts: Collection[str]) -> Path | None:
+        """Set aside results of other settings, and return their new folder if there were any.
+
+        `parts` are the files of all datasets of the config, which a target may not have needed.
+        """
         record, receipts = self._record, read_receipts(self.results)
         made = read_receipts(self.results, self._started)
         current = {*record.current, *lineage([*self._wanted, *made], receipts)}
         outdated = [
             Path(file)
             for file, receipt in receipts.items()
-            if file not in current and Path(file).exists() and not self._is_kept(receipt)
+            if file not in current and Path(file).exists()
+            # A job that ran again with other outputs has left this one behind.
+            if any(receipts[output] is not receipt for output in receipt.outputs)
+            or not self._is_reusable(receipt, parts)
         ]
         folder = None
         # A run for single files tells too little about the others to set them aside.
@@ -150,11 +156,14 @@ class History:
         if described and not self._provenance.exists():
             self._publish()
 
-    def _is_kept(self, receipt: Receipt) -> bool:
-        """An early target does not tell whether a dataset is still wanted, so datasets stay."""
-        kept = [self.results / name for name in (*_WORK, "logs")]
-        kept += self.results.glob("datasets/**/features" if self._everything else "datasets")
-        return any(folder in Path(output).parents for output in receipt.outputs for folder in kept)
+    def _is_reusable(self, receipt: Receipt, parts: Collection[str]) -> bool:
+        def below(*folders: str) -> list[Path]:
+            outputs = map(Path, receipt.outputs)
+            return [o for o in outputs if any(o.is_relative_to(self.results / f) for f in folders)]
+
+        if of_datasets := below("datasets"):
+            return all(str(file) in parts or file.parent.name == "features" for file in of_datasets)
+        return bool(below(*_WORK, "logs"))
 
     def _set_aside(self, paths: list[Path]) -> Path:
         folder = self.results / "outdated" / f"{datetime.now():%Y-%m-%d_%H.%M.%S}"

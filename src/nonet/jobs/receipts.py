@@ -17,7 +17,7 @@ class Receipt:
     outputs: list[str]
 
     def save(self, results: Path) -> None:
-        name = hashlib.sha256(self.outputs[0].encode()).hexdigest()[:16]
+        name = hashlib.sha256(ascii(self.outputs).encode()).hexdigest()[:16]
         write_text(json.dumps(asdict(self)), results / _FOLDER / f"{name}.json")
 
 
