@@ -1,5 +1,6 @@
 """A user's labels, as the programs of the field save them."""
 
+# ruff: noqa: E501
 import numpy as np
 import pytest
 
@@ -47,23 +48,84 @@ def classes(a="a", b="b"):
 
 @pytest.mark.parametrize(
     "text",
-    [CLASSES, "\ufeffMy genes\n\nGene;Class\r\n" + rows("{g};{l}") + "MARCH1;NA\n"],
-)
+    [
+        CLASSES,
+        "\ufeffMy genes\n\nGene;Class\r\n" + rows("{g};{l}") + "MARCH1;NA\n",
+        *(f"{heading}\n" + rows("{g},{l}") for heading in ["gene,cluster", "V1,V2", ",0", "who,where"]),
+        *("node,label\n" + rows("{g},{l}") + f"MARCH1,{gap}\n" for gap in ["", "#N/A", "NULL", "?"]),
+        '"x"\n' + rows('"{g}" "{l}"'),
+        '"","gene","module"\n' + rows('"{n}","{g}","{l}"'),
+        rows("{n},{g},{l}"),
+        rows("{l}\t{g}"),
+        "gene,a,b\n" + rows("{g},{x},{y}"),
+        "a b\n" + rows("{g} {x} {y}").replace(" 1", " TRUE").replace(" 0", " FALSE"),
+        "Gene stable ID\tGene name\tGO term accession\tGO term name\n" + rows("ENSG{n}\t{g}\t{l}\tx, y") + "ENSG9\tMARCH1\t\t\n",
+        "#tax_id\tGeneID\tGO_ID\tQualifier\tCategory\n" + rows("9606\t{g}\t{l}\tenables\tFunction") + "9606\tTP53\ta\tNOT enables\tFunction\n",
+        "!gaf-version: 2.2\n" + rows("UniProtKB\tP{n}\t{g}\tenables\t{l}\tPMID:1\tIDA\t\tF\tname\t\tprotein\ttaxon:9606\t20200101\tUniProt"),
+        "SUID,__mclCluster,name,selected,shared name\n" + rows("{n},{l},{g},false,{g}"),
+        "Id,Label,modularity_class\n" + rows("{g},{g},{l}"),
+    ],
+)  # fmt: skip
 def test_classes(read, text):
     parts = read(text)
     assert parts["facts"]["exclusive"]
     assert labels_of(parts) == classes()
 
 
+def test_numbers_are_one_class_however_they_are_written(read):
+    assert labels_of(read(rows("{g},{l}", "1", "2.0") + "NA,1.0\n")) == classes("1", "2")
+    assert labels_of(read(rows("{g};{l}", "1,0", "2,0"))) == classes("1", "2")
+
+
+@pytest.mark.parametrize(
+    ("cell", "labels"),
+    [
+        *((f"a{mark}b", ["a", "b"]) for mark in [";", " | ", ",", ", ", " /// "]),
+        *((cell, ["a", "b"]) for cell in ["['a', 'b']", "{'b', 'a'}", 'c("a", "b")']),
+        ("GO:01,GO:02", ["GO:01", "GO:02"]),
+        ("[1, 7]", ["1", "7"]),
+        ("transcription, DNA-templated;a", ["a", "transcription, DNA-templated"]),
+        ("1,3-glucan (long; branched)", ["1,3-glucan (long; branched)"]),
+    ],
+)
+def test_the_labels_in_a_cell(read, cell, labels):
+    parts = read(f"node\tlabel\n{CLASSES}MARCH1\t{cell}\n", label_kind="many")
+    assert labels_of(parts) == classes() | {"MARCH1": labels}
+
+
+def test_a_row_of_zeros_in_a_matrix_is_still_labelled(read):
+    parts = read("gene,a,b\nTP53,1,1\nEGFR,0,0\nNA,,\n")
+    assert labels_of(parts) == {"TP53": ["a", "b"], "EGFR": ["none of these"]}
+
+
+def test_gmt(read):
+    assert labels_of(read("a\t\t007\tBRCA1\tNA\nb\t\t1E10\tEGFR\tTP53\n", "a.gmt")) == classes()
+
+
+def test_options_settle_doubt(read):
+    text = "gene\ttype\tclass\n" + rows("{g}\tx\t{l}", "a, x", "x,y")
+    parts = read(text, label_columns="gene,class", label_separator="")
+    assert labels_of(parts) == classes("a, x", "x,y")
+
+
 @pytest.mark.parametrize(
     ("text", "options", "message"),
     [
+        ("node,label\n" + rows("{g},{l}, DNA-templated"), {}, "3 cells under 2 headings"),
+        ("node\tlabel\n" + CLASSES + "MARCH1\ta\tb\n", {}, "line 8: 3 cells under 2 headings"),
+        ("gene,type,class\n" + rows("{g},x,{l}"), {}, "`class` or `type`|`type` or `class`"),
+        (
+            "gene,label,value\n" + rows("{g},a,{x}"),
+            {},
+            "`value` may say which of these labels hold",
+        ),
+        (CLASSES + "NA\ta, b\nNA\tc, mild\n", {}, "own.label_separator"),
         (CLASSES + "tp53\ta\n", {}, "line 7: tp53 is not a node of the network. Did you mean TP53"),
         (CLASSES + "1-Mar\ta\n", {}, "line 7: 1-Mar is not a node .* into dates"),
         (CLASSES + "MARCH1\tc\n", {}, "line 7: the class c has 1 of the 3 nodes"),
         (CLASSES + "NA\tb\n", {"label_kind": "classes"}, "line 7: a second class for NA"),
         (rows("{g}\ta"), {}, "Add a second class"),
-        ("X\ta\nY\tb\n", {"skip_unknown_nodes": True}, "X is not a node"),
+        ("X\ta\nY\ta\n", {"skip_unknown_nodes": True}, "X is not a node"),
     ],
 )
 def test_bad_labels(read, text, options, message):

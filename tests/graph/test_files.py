@@ -96,6 +96,16 @@ def weights(network):
         "#ID(s) interactor A\tID(s) interactor B\tInteraction type(s)\tNegative\n"
         + lines('uniprotkb:{u}\tuniprotkb:{v}\tpsi-mi:"MI:0915"(physical association)\tfalse')
         + "uniprotkb:SRC\t-\t-\tfalse\nuniprotkb:SRC\tuniprotkb:B2M2\t-\ttrue\n",
+        lines('uniprotkb:{u}\tuniprotkb:{v}\tintact:EBI-{i}\tintact:EBI-{j}\t-\t-\tpsi-mi:"MI:0018"(two hybrid)\tLi (2004)'),
+        "Gene_A\tGene_B\tSource\n" + lines("{u}\t{v}\tBioGRID"),
+        "source,target,ligand,receptor\n" + lines("T cell,B cell,{u},{v}"),
+        "SUID,name,source,target\n" + lines("{n},{u} (pp) {v},{i},{j}"),
+        *(f"{heading}\n" + lines("{u},{v}") for heading in ["A,B", "x,y", "ID_A,ID_B", "PROT1,PROT2", "KINASE,SUBSTRATE"]),
+        *(lines(form) for form in ["('{u}', '{v}')", "“{u}”,“{v}”", "{u}\t\t{v}", "{u} {v} # a note"]),
+        lines("{u}\t{v}\tActivation\t12{n}"),
+        lines("{u},{v}") + "Total,5\n",
+        nx.to_pandas_edgelist(GRAPH).drop(columns="weight").to_csv(header=False),
+        (nx.to_pandas_adjacency(GRAPH) > 0).to_csv(),
         "GeneA\tGeneB\tUniprotA\tUniprotB\tSymbolA\tSymbolB\n" + lines("{i}\t{j}\tP{i}\tP{j}\t{u}\t{v}"),
     ],
 )  # fmt: skip
@@ -136,6 +146,9 @@ def test_tables_without_weights(read, content):
         ("a.net", "\n".join(nx.generate_pajek(GRAPH))),
         ("a.net", "*Vertices 7\n" + nodes(' {i} "{name}" 0.1 0.2') + '*Arcs\n*Edges :1 "x"\n' + lines("{i} {j} {w} c Red")),
         ("a.net", lines("{u} {v} {w}")),
+        ("a.txt", "\n".join(nx.generate_gml(GRAPH))),
+        ("a.xml", "\n".join(nx.generate_graphml(GRAPH))),
+        ("a.sif", lines("{u}\t{v}\t{w}")),
     ],
 )  # fmt: skip
 def test_weighted_networks(read, name, content):
@@ -149,6 +162,7 @@ def test_weighted_networks(read, name, content):
     [
         ("a.sif", "SRC\tcontrols state of\tDST\tB2M\nMYC\n" + lines("{u}\t1\t{v}")),
         ("a.sif", "SRC pp DST B2M\nMYC\n" + lines("{u} binds {v}")),
+        ("a.sif", lines("{u}\tpp\t{v}") + "MYC\n\nPARTICIPANT\tPARTICIPANT_TYPE\tPARTICIPANT_NAME\nSRC\tProtein\tSRC_HUMAN\n"),
         ("a.sif.gz", gzip.compress((lines("{u}\tpp\t{v}") + "MYC\t\t\n").encode())),
         ("a.tsv", lines("{u}\t{v}\t1") + "MYC\tSRC\t0\n"),
         ("a.gw", "LEDA.GRAPH\nstring\nshort\n8\n" + nodes("|{{{name}}}|") + "|{MYC}|\n5\n" + lines("{i} {j} 0 |{{}}|")),
@@ -216,8 +230,7 @@ def test_columns_settle_it(read, content, columns):
         ("a", "source,weight\na,1\nb,2\n", "two columns of nodes"),
         ("a", "gene,logFC\na,1.5\nb,-12.25\n", "holds numbers, not nodes"),
         ("a", "source,target\n" + lines("{u},{v},{w}"), "3 cells under 2 headings"),
-        ("a", "kinase,substrate\n" + lines("{u},{v}"), "(?s)may be headings.*--columns.*SRC,DST"),
-        ("a", "Kinase,Substrate\nSrc,Dst\nAkt1,Mtor\n", "may be headings"),
+        ("a", "writer,reader\n" + lines("{u},{v}"), "(?s)may be headings.*--columns.*SRC,DST"),
         ("a", "src,dst\ntp53,mdm2\nkras,braf\n", "may be headings"),
         ("a", lines("1 {i} {j} 1"), "any of 4 columns"),
         ("a", "A\tB\tC\nB\tC\tD\nD\tA\tE\nE\tF\tB\n", "any of 3 columns"),
@@ -230,7 +243,27 @@ def test_columns_settle_it(read, content, columns):
         ("a", "Zoë,b\nb,c\n".encode("cp1252"), "line 1: a name is not in UTF-8"),
         ("a", b"PK\x03\x04rest", "workbook"),
         ("a", gzip.compress(b"a b\n" * 1000)[:-12], "truncated"),
-        ("a", '{"nodes": [1, 2],\n"links": [1, 2]}', "JSON, XML or HTML"),
+        ("a", '{"nodes": [1, 2],\n"links": [1, 2]}', "JSON, XML, HTML"),
+        ("a", "gene,partners\nSRC,DST;B2M\nID1,ID2\n", "`DST;B2M` looks like several nodes"),
+        ("a", lines("{u},{v}") + lines("{u},NA"), "`NA` looks like a missing name"),
+        ("a", lines("{u},{v}") + "SRC,None\n", "`None` looks like a missing name"),
+        (
+            "a",
+            "source,target,label\n" + lines("{u},{v},1") + "SRC,TAP1,0\n",
+            "which pairs are edges",
+        ),
+        ("a", lines("{u} {v} 1e-{n}"), "E-values"),
+        (
+            "a",
+            "TF,TG\n" + "".join(f"G{n},G{n + 1}\n" for n in range(60)),
+            "first row may be headings",
+        ),
+        ("a", "A1,B1,human,human\nA2,B2,human,human\nA3,B3,human,human\n", "any of 4 columns"),
+        (
+            "a",
+            nx.to_pandas_adjacency(GRAPH).iloc[:3, 2:].to_csv(),
+            "same nodes in its rows and columns",
+        ),
         ("a.sif", "a pp b\nb pp\n", "line 2: a SIF line"),
         ("a.sif", "a pp b 0.9\n", "a number where SIF has a target"),
         ("a.gml", "graph [ node [", "not valid GML"),

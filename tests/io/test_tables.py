@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from nonet.errors import InputError
-from nonet.graph.files import EDGE_ROLES
+from nonet.graph.edge_tables import EDGE_ROLES
 from nonet.io.delimited import read_table
 from nonet.io.gene_lists import GENE_HEADINGS
 from nonet.io.headings import known_headings

@@ -10,8 +10,9 @@ import numpy as np
 from scipy import sparse
 
 from nonet.errors import InputError
+from nonet.graph.edge_tables import EDGE_ROLES
 from nonet.graph.edges import adjacency_from_edges, edges_of
-from nonet.graph.files import EDGE_ROLES, TABLE_SUFFIXES, read_graph
+from nonet.graph.files import TABLE_SUFFIXES, read_graph
 from nonet.graph.non import Level
 from nonet.io.atomic import PathLike
 from nonet.io.headings import named_columns

@@ -4,6 +4,7 @@ import logging
 import os
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -19,18 +20,22 @@ from nonet.io.gene_lists import GENE_HEADINGS, read_sets
 from nonet.io.headings import MISSING, matches
 from nonet.io.ledger import Ledger
 from nonet.io.names import hint, listing
-from nonet.io.streams import format_suffix
+from nonet.io.streams import format_suffix, read_text
 
+NO_LABEL = "none of these"
 _NODE_HEADINGS = (*GENE_HEADINGS, "node(name|id)|vertex")
 _ROLES = {
     "node": tuple(pattern.removesuffix("|x") for pattern in _NODE_HEADINGS),
     "label": (
         "labels|go(term)?(ids?|accession)|geneontologyids?|(term|hpo)ids?",
         "class(es)?|(go)?terms?|functions?|group|category|type|annotations?|go|community|pathways?"
-        "|cluster|module",
+        "|.*(cluster|class)|module",
     ),
 }
-_UNLABELLED = MISSING - {"None", "null"}
+_UNLABELLED = MISSING - {"None"}
+_GAF = "DB\tAccession\tSymbol\tQualifier\tGO ID" + "\t." * 12
+# A mark within brackets belongs to its label.
+_BETWEEN_LABELS = r" ?(?:[|;]|///) ?(?![^([{]*[])}])"
 # Such as GO:0006281, PF00069 and R-HSA-73843, or a plain number.
 _IDENTIFIER = r"(?:[A-Za-z][A-Za-z-]*[:_]?)?\d+"
 
@@ -113,38 +118,80 @@ def _read_rows(
         sets = enumerate(read_sets(path).items(), 1)
         rows = [(line, node, label) for line, (label, members) in sets for node in members]
         return pd.DataFrame(rows, columns=["line", "node", "label"]).set_index("line")
-    table = Table.read(path, _ROLES, 2, columns, option="own.label_columns")
-    found = table.complete(2)
-    if not table.is_chosen:
-        # BioMart and UniProt give several kinds of name, of which the network has one.
-        kinds = [found["node"], *matches(table.headings, _ROLES["node"])]
-        found["node"] = max(kinds, key=lambda at: table.column(at).isin(names).sum())
-        choices = matches(table.headings, ["label", *_ROLES["label"]])
-        if len(choices) > 1 and not matches(table.headings, ["label", _ROLES["label"][0]]):
-            raise table.doubt(f"{' or '.join(map(table.title, choices))} may hold the labels")
-    cells = table.names(found["label"], filled=False)
-    cells = cells[~cells.isin(_UNLABELLED)].str.split().str.join(" ")  # No-break spaces, too.
-    labels = _separated(table, cells, separator).explode().dropna().astype("str").str.strip()
-    labels = labels[~labels.isin(_UNLABELLED)]
+    text = read_text(path)
+    if text.startswith("!gaf-version"):
+        text = _GAF + re.sub("(?m)^!.*", "", text)
+    known = set(names)
+    table = Table.read(path, _ROLES, 2, columns, text=text, option="own.label_columns", nodes=known)
+    for at in matches(table.headings, ["qualifier"]):
+        is_denied = table.column(at).str.contains(r"\bNOT\b").to_numpy()
+        table = replace(table, cells=table.cells.select(~is_denied))
+    node, holders = _columns(table, known)
     logging.info(
-        "%s: nodes from %s, labels from %s.", path, *(table.title(found[r]) for r in _ROLES)
+        "%s: nodes from %s, labels from %s.",
+        path,
+        table.title(node),
+        listing([*map(table.title, holders)]),
     )
-    return pd.DataFrame({"node": table.names(found["node"]).loc[labels.index], "label": labels})
+    if len(holders) > 1:
+        marks = pd.DataFrame({table.headings[at]: table.numbers(at) for at in holders})
+        marks = marks.dropna(how="all") > 0
+        marks[NO_LABEL] = ~marks.any(axis=1)
+        labels = marks.melt(ignore_index=False).query("value")["variable"].astype("str")
+    else:
+        cells = table.names(holders[0], filled=False)
+        cells = cells[~cells.isin(_UNLABELLED)].str.split().str.join(" ")  # No-break spaces, too.
+        if table.separator == ";":
+            cells = cells.str.replace(r"^(\d+),0+$", r"\1", regex=True)
+        labels = _separated(table, cells, separator).explode().dropna().astype("str").str.strip()
+        labels = labels[~labels.isin(_UNLABELLED)]
+    return pd.DataFrame({"node": table.names(node).loc[labels.index], "label": labels})
+
+
+def _columns(table: Table, known: set[str]) -> tuple[int, list[int]]:
+    """The column of nodes; and that of labels, or else a column of 0 and 1 for each label."""
+    if table.is_chosen:
+        found = table.complete(2)
+        return found["node"], [found["label"]]
+    hits = [len(known.intersection(table.column(at).unique())) for at in range(table.width)]
+    # BioMart and UniProt give several kinds of name, of which the network has one.
+    kinds = matches(table.headings, ["node", *_ROLES["node"]])
+    node = max([at for at in kinds if hits[at]] or range(table.width), key=hits.__getitem__)
+    if not hits[node]:
+        node = table.complete(2)["node"]
+    free = [at for at in range(table.headings[:1] == [""], table.width) if at != node]
+    if len(free) > 1:
+        copies = [at for at in free if table.column(at).equals(table.column(node))]
+        free = [at for at in free if at not in [*copies, *kinds] and not table.is_row_numbers(at)]
+    flags = [at for at in free if table.is_yes_or_no(at)]
+    if table.headings and len(flags) == len(free) > 1:
+        return node, free
+    sure, likely = (
+        [at for at in matches(table.headings, patterns) if at in free]
+        for patterns in (["label", _ROLES["label"][0]], _ROLES["label"][1:])
+    )
+    choices = sure[:1] or likely or free
+    if len(choices) != 1:
+        titles = " or ".join(map(table.title, choices[:3])) or "no column"
+        raise table.doubt(f"{titles} may hold the labels")
+    for at in flags:
+        if at != choices[0] and table.numbers(at).nunique() > 1:
+            raise table.doubt(f"{table.title(at)} may say which of these labels hold")
+    return node, choices
 
 
 def _separated(table: Table, cells: pd.Series, separator: str | None) -> pd.Series:
     """Each cell's labels. A comma may also be part of one: `transcription, DNA-templated`."""
     if separator is not None:
         return cells.str.split(separator or "\0", regex=False)
-    parts = {cell: re.split(r" ?[|;] ?", cell) for cell in cells.unique()}
+    parts = {cell: re.split(_BETWEEN_LABELS, cell) for cell in cells.unique()}
     leading = {part.split(",")[0] for split in parts.values() for part in split}
     verdicts: dict[bool, str] = {}
 
     def at_commas(text: str) -> list[str]:
-        if re.fullmatch(
-            r"\[\]|character\(0\)|\[['\"].*\]|c\(\".*\)", text
-        ):  # Python's or R's list.
-            return [label for _, label in re.findall(r"(['\"])(.*?)\1", text)]
+        if re.fullmatch(r"\[[\d, ]*\]|character\(0\)|set\(\)|c?[\[{(]['\"].*[])}]", text):
+            quoted = [label for _, label in re.findall(r"(['\"])(.*?)\1", text)]  # Python and R
+            return quoted or re.findall(r"\d+(?!\))", text)
         if re.fullmatch(r"(\w+:\d+ )+\w+:\d+", text):
             return text.split()
         labels = re.split(", ?", text.rstrip(","))

@@ -15,7 +15,8 @@ import pandas as pd
 
 from nonet.dataset.contact_maps import contact_level
 from nonet.errors import InputError
-from nonet.graph.files import GRAPH_FORMATS, TABLE_SUFFIXES
+from nonet.graph.files import TABLE_SUFFIXES
+from nonet.graph.formats import GRAPH_FORMATS
 from nonet.graph.non import Level
 from nonet.io.atomic import PathLike
 from nonet.io.ledger import Ledger

@@ -3,7 +3,6 @@
 import csv
 import io
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -12,9 +11,6 @@ from pyarrow import compute
 
 from nonet.errors import InputError
 from nonet.io.atomic import PathLike
-
-if TYPE_CHECKING:
-    from _csv import Reader
 
 # As a separator: any run of blanks.
 SPACES = " "
@@ -55,6 +51,10 @@ class Cells:
         values = self.values[: stops[-1]].to_numpy(zero_copy_only=False).tolist()
         return [values[a:b] for a, b in zip(starts.tolist(), stops.tolist(), strict=True)]
 
+    def count(self, cells: list[str]) -> int:
+        """How often any of `cells` stands in the file."""
+        return compute.sum(compute.is_in(self.values, pa.array(cells, pa.string()))).as_py()
+
     def column(self, position: int) -> pd.Series:
         """Return one cell a row, by line number; empty where the row is shorter."""
         at = pa.array(self.starts + position, mask=self.widths <= position)
@@ -71,12 +71,6 @@ class Cells:
         return cells[cells["cell"] != ""]
 
 
-def csv_rows(text: str, separator: str) -> "Reader":
-    if separator == SPACES:
-        text = text.replace("\t", SPACES)
-    return csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-
-
 def _plain_rows(text: str, separator: str) -> pa.ListArray:
     lines = compute.split_pattern(pa.array([text]), "\n").values
     if separator == SPACES:
@@ -85,7 +79,8 @@ def _plain_rows(text: str, separator: str) -> pa.ListArray:
 
 
 def _quoted_rows(text: str, separator: str, path: PathLike) -> pa.ListArray:
-    reader = csv_rows(text, separator)
+    text = text.replace("\t", SPACES) if separator == SPACES else text
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
     cells: list[str] = []
     offsets = [0]
     try:

@@ -6,7 +6,7 @@ there is only one way to read the table. What is left in doubt is refused. Cells
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
@@ -27,7 +27,9 @@ Columns = str | Sequence[str | int] | None
 
 MAX_ROWS = 20_000_000
 _SAMPLE_ROWS, _SAMPLE_COLUMNS, _TITLE_ROWS = 300, 100, 40
-_COMMENT = r"#($|[^NRVD]|.[^/EAI])|[%!]($|[ %!]|[a-z-]+:)|```|sep=.?$"
+_COMMENT = r"#($|[^NRVD]|.[^/EAI])|[%!]($|[ %!]|[a-z-]+:)|> |```|sep=.?$"
+_OTHER_FORMAT = re.compile(r'\s*(<[?!a-z]|\[?\s*\{\s*"|%%MatrixMarket|>\w.*\n[A-Za-z]+\n>?)')
+_TRUTH = {"TRUE": "1", "True": "1", "true": "1", "FALSE": "0", "False": "0", "false": "0"}
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,7 @@ class Table:
     cells: Cells
     separator: str
     roles: Roles
+    required: int
     option: str
     first_lines: list[str]
     headings: Row = field(default_factory=list)
@@ -60,32 +63,49 @@ class Table:
         text: str | None = None,
         separator: str | None = None,
         option: str = "--columns",
+        nodes: Collection[str] = (),
     ) -> "Table":
         """Read a table in which at least the first `required` of `roles` are expected.
 
         `text` is the file's, if it has been read. Messages call `columns` by the name `option`.
+        If the rows are about known `nodes`, those tell a first row of data from headings.
         """
         text = read_text(path) if text is None else text
         if text.count("\n") > MAX_ROWS:
             raise InputError(f"{path}: more than {MAX_ROWS:,} lines, the limit for a table.")
+        if _OTHER_FORMAT.match(text):
+            raise InputError(f"{path}: JSON, XML, HTML, FASTA or the like, where a table belongs.")
+        text = text.replace("“", '"').replace("”", '"')
         filled = re.finditer(rf"^(?!{_COMMENT})[^\n]*[^\s,;|\"][^\n]*", text, re.MULTILINE)
         lines = [match[0] for match in islice(filled, _SAMPLE_ROWS)]
         separator = separator or _separator(lines, required)
         # A comment may hold a lone quote, and would count as a filled first column.
-        body = re.sub(rf'(?m)^"?({_COMMENT}).*', "", text) if re.search("[#%!`=]", text) else text
+        body = re.sub(rf'(?m)^"?({_COMMENT}).*', "", text) if re.search("[#%!`=>]", text) else text
+        body = re.sub(r"[ \t]#.*", "", body) if separator == SPACES and "#" in body else body
+        body = body[:-999] + re.sub(r'(?i)\n"?(grand )?total\b.*[\s,;]*\Z', "", body[-999:])
         cells = Cells.split(body, separator, path)
         if not lines or not len(cells):
             raise InputError(f"{path}: the file is empty.")
         quotes_names = '"NA"' not in text and all('"' in line for line in lines)
-        table = cls(path, cells, separator, roles, option, lines[:4], quotes_names=quotes_names)
+        table = cls(
+            path, cells, separator, roles, required, option, lines[:4], quotes_names=quotes_names
+        )
         chosen = _entries(columns)
-        table = table._with_headings(text, required, chosen)._with_row_names(required)
+        table = table._with_headings(text, chosen, nodes)._with_row_names()
         found = table._chosen(chosen) if chosen else words.named_columns(table.headings, roles)
+        for at in [] if chosen else list(found.values())[:required]:
+            twin = len(table.headings) - 1 - table.headings[::-1].index(table.headings[at])
+            if twin != at and not table.column(at).equals(table.column(twin)):
+                raise table.doubt(f"two columns are headed {table.title(at)}")
         return replace(table, found=found, is_chosen=bool(chosen))
 
     @property
     def width(self) -> int:
         return max(len(self.headings), int(self.cells.widths.max()))
+
+    @property
+    def _needed(self) -> set[str]:
+        return set(list(self.roles)[: self.required])
 
     def column(self, at: int) -> pd.Series:
         """The cells at a position, indexed by line number."""
@@ -98,7 +118,10 @@ class Table:
 
     def is_numeric(self, at: int) -> bool:
         cells = self.column(at)
-        return bool(cells[~cells.isin(MISSING)].str.fullmatch(NUMBER.pattern).all())
+        return bool(cells[~cells.isin([*MISSING, *_TRUTH])].str.fullmatch(NUMBER.pattern).all())
+
+    def is_yes_or_no(self, at: int) -> bool:
+        return bool(self.column(at).isin(["", "0", "1", "0.0", "1.0", *_TRUTH]).all())
 
     def is_row_numbers(self, at: int) -> bool:
         cells = self.column(at).str.rstrip(".)")
@@ -111,6 +134,7 @@ class Table:
         """A column as floats, with NaN for a missing value. Other text is refused."""
         given = self.column(at)
         cells = given.mask(given.isin(MISSING)).str.lstrip("<").str.replace("−", "-")
+        cells = cells.replace(_TRUTH) if cells.isin(_TRUTH).any() else cells
         commas = cells[cells.str.contains(",", regex=False, na=False)]
         # 1,250 alone could be either 1250 or 1.25.
         if not commas.str.fullmatch(r"-?[1-9]\d{0,2},\d{3}").all():
@@ -124,6 +148,8 @@ class Table:
     def names(self, at: int, *, filled: bool = True) -> pd.Series:
         """A column of names; if `filled`, every row must have one."""
         cells = self.column(at)
+        if cells.str.startswith("'").any():
+            cells = cells.str.replace("^'(.+)'$", r"\1", regex=True)
         gaps = cells.isin(BLANK | {"NA"} if self.quotes_names else BLANK)
         if filled and gaps.any():
             cause = f"{cells[gaps].iloc[0] or 'nothing'} in {self.title(at)}, where a name belongs"
@@ -148,16 +174,19 @@ class Table:
 
     def doubt(self, cause: str, *, line: int | None = None, advice: str = "") -> InputError:
         """The refusal that shows the first rows, and the option that settles it."""
-        roles = list(self.roles)[:2]
+        roles = list(self.roles)[: self.required]
         advice = advice or (
-            f"Give the headings or numbers of the columns that hold {' and '.join(roles)} with "
-            f"`{self.option}`, as in `{','.join('23'[: len(roles)])}`."
+            f"Name the column{'s' * (len(roles) > 1)} of {' and '.join(roles)}, by heading or "
+            f"number, with `{self.option}`, as in `{','.join('123'[: len(roles)])}`."
         )
         rows = "".join(f"\n    {row[:100]}" for row in self.first_lines)
         place = f"{self.path}, line {line}" if line else self.path
         return InputError(f"{place}: {cause}. {advice} The file begins:{rows}")
 
-    def _with_headings(self, text: str, required: int, chosen: list[tuple[str, str]]) -> "Table":
+    def _with_headings(
+        self, text: str, chosen: list[tuple[str, str]], nodes: Collection[str]
+    ) -> "Table":
+        required = self.required
         rows = [row[:_SAMPLE_COLUMNS] for row in self.cells.head(_SAMPLE_ROWS)]
         width = Counter(map(len, reversed(rows))).most_common(1)[0][0]
         wanted = {words.key(column) for _, column in chosen if not column.isdigit()}
@@ -165,20 +194,27 @@ class Table:
         def known(at: int) -> int:
             if wanted and wanted <= set(map(words.key, rows[at])):
                 return _SAMPLE_COLUMNS
-            count = words.known_headings(rows[at], rows[at + 1 :], self.roles)
-            return count if count >= min(2, required) or (at == first and count) else 0
+            others = [row for row in rows[:at] if len(row) == width] + rows[at + 1 :]
+            count = words.known_headings(rows[at], others, self.roles)
+            is_data = rows[at][0] in nodes or words.recurs(rows[at], others)
+            is_named = len(words.named_columns(rows[at], self.roles)) == len(rows[at]) == width
+            return count if count > 1 or ((at == first or is_named) and not is_data) else 0
 
         first = next((at for at in range(len(rows)) if not self._is_title(rows, at, width)), 0)
         top = [at for at in range(min(len(rows), _TITLE_ROWS)) if len(rows[at]) >= required]
         top = [at for at in top if at >= first or len(rows[at]) >= width - 1]
-        best = max(top, key=known, default=first)
+        best = max(top, key=lambda at: known(at) / (1 if at >= first else 10), default=first)
         if not known(best):
-            if headings := self._commented_headings(text, required, wanted):
+            if headings := self._commented_headings(text, wanted):
                 return replace(self, headings=headings)
             best = first
             verdict = words.is_heading(rows[best], rows[best + 1 :], self.roles, max(required, 1))
+            is_unique = self.cells.count(rows[best]) <= len(rows[best])
+            if nodes:
+                is_foreign = is_unique and not any(cell in nodes for cell in rows[best])
+                verdict = rows[best][0] not in nodes and bool(verdict or is_foreign)
             # Users who give each column's role say that there are no headings.
-            if verdict is None and required > 1 and not wanted:
+            if verdict is None and is_unique and required > 1 and not wanted:
                 advice = (
                     f"If it is, give its headings with `{self.option}`; if it is data, give "
                     f"`{','.join(list(self.roles)[:required])}` there."
@@ -207,19 +243,19 @@ class Table:
         is_prose = len(row) > width and any(cell.isalpha() and cell.islower() for cell in row[1:])
         return is_prose and not NUMBER.fullmatch(row[width]) and not words.recurs(row, below)
 
-    def _commented_headings(self, text: str, required: int, wanted: set[str]) -> Row:
+    def _commented_headings(self, text: str, wanted: set[str]) -> Row:
         """Providers start their heading row with `#`."""
         above = text.split("\n", self.cells.lines[0] - 1)[:-1]
         for line in [line for line in above if re.match(r'"?#.*\w', line)][::-1]:
             row = Cells.split(line.replace("#", "", 1), self.separator, self.path).head(1)[0]
-            named = words.named_columns(row, self.roles).keys() >= set(list(self.roles)[:required])
+            named = words.named_columns(row, self.roles).keys() >= self._needed
             if len(row) >= self.width and (
                 named or (wanted and wanted <= set(map(words.key, row)))
             ):
                 return row
         return []
 
-    def _with_row_names(self, required: int) -> "Table":
+    def _with_row_names(self) -> "Table":
         """R puts no heading above row names. Other cells beyond the headings are an error."""
         headings, widths = self.headings, self.cells.widths
         if headings and re.fullmatch(r"Unnamed: 0|\.\.\.1|X|index|[Rr]ow\.?names?|rn", headings[0]):
@@ -228,8 +264,8 @@ class Table:
             longer, names = widths > len(headings), self.column(0)
             fits = widths.max() == len(headings) + 1 and longer.mean() > 0.5 and names.is_unique
             # Otherwise an unheaded weight or an unquoted comma would shift every column.
-            named = len(words.named_columns(headings, self.roles))
-            is_plain = named >= required and (len(headings) <= required or self.separator == ",")
+            is_plain = words.named_columns(headings, self.roles).keys() >= self._needed
+            is_plain &= len(headings) <= self.required or self.separator == ","
             is_from_r = self.quotes_names or self.is_numeric(0) or names.equals(self.column(1))
             if not fits or not headings[0] or (is_plain and not is_from_r):
                 raise self.doubt(

@@ -9,14 +9,15 @@ from nonet.errors import InputError
 from nonet.io.atomic import PathLike
 from nonet.io.cells import SPACES, Cells
 from nonet.io.delimited import Columns, Table
-from nonet.io.headings import MISSING, Roles, matches
+from nonet.io.headings import MISSING, PLACEHOLDER, Roles, matches
 from nonet.io.streams import format_suffix, read_text
 
 USUAL_THRESHOLD = 0.05
 SHORT_TABLE = 200
 GENE_HEADINGS = (
     "(hgnc|mgi|official|approved)?(gene)?symbols?|(external|preferred)?gene(short)?name",
-    "genes?|entry|genenames(primary)?|(preferred|display|feature|shared)?names?|nodes?|features?",
+    "genes?|entry|genenames(primary)?",
+    "(preferred|display|feature|shared)?names?|nodes?|features?",
     "(ensembl|entrez|ncbi)?gene(stable)?ids?(version)?|ensembl(id)?|entrez(gene|id)?|orf",
     "proteins?(ids?)?|uniprot(kb)?(id|accession)?|accession|(converted|initial)alias",
     "(node)?ids?|identifier|x",
@@ -31,6 +32,10 @@ _ROLES: Roles = {
     "score": (*_P_VALUES, "scores", *_EFFECTS),
     "set": ("cluster|group",),
 }
+# As in sp|P04637|P53_HUMAN, TP53|7157 and TP53 (7157).
+_DECORATED = r"^(?:sp|tr)\|([\w-]+)\|\w+$|\|\d+$| \(.*\)$"
+# Protein groups, probes and enrichment tools name several genes in a cell.
+_BETWEEN_GENES = r"\s*(?:[;|]|///|/(?=[A-Za-z]\w\w))\s*"
 _NOT_SCORES = r".*(id|entrez|alias|start|end|bp|length|chr|strand|version|taxon|number|mass).*"
 
 
@@ -62,9 +67,13 @@ def read_gene_lists(
         sets = read_sets(path)
         return GeneLists(sets, f"{path}: {len(sets):,} gene set{'s' * (len(sets) > 1)} (GMT).")
     text = read_text(path)
-    # A vector or list as R and Python print it.
-    if re.match(r"\s*(\[|c\()", text):
-        text = re.sub(r"(?m)^\s*\[\d+\]|\bc\(|[][)'\"]", " ", text)
+    if re.match(r"[^\t\n]+\thttp\S+\t\S+\t", text):
+        raise InputError(f"{path}: this looks like a GMT file. If it is, end its name with .gmt.")
+    if re.match(r"\s*(\[|\{'|(c|Index|array)\()", text):  # As R and Python print a list.
+        text = re.sub(r"(?m)^\s*\[\d+\]|\w+\(|dtype=.*|[][{})'\"]", " ", text)
+    # Numbering, remarks and a lead-in, as people type them.
+    text = re.sub(r"(?im)\A\s*genes?(:|(?=\n.*,.*,))|^ *\d+[.)] +", "", text)
+    text = re.sub(r"(?m)^([\w.-]+) (\([^\t\n]*?\)$|- [^\t\n]*$)", r"\1", text)
     table = Table.read(path, _ROLES, 1, columns, text=text)
     names = None if columns or table.headings else _plain_list(table, text)
     if names is None:
@@ -73,7 +82,9 @@ def read_gene_lists(
         score = _score_column(table, sources)
     else:
         rows, how, score = pd.DataFrame({"gene": names}, dtype="str"), "a list", None
-    is_grouped = "set" in table.found and (score is not None or bool(columns))
+    is_grouped = "set" in table.found and (
+        score is not None or bool(columns) or len(rows) > SHORT_TABLE or "set" in table.headings
+    )
     groups = table.column(table.found["set"]) if is_grouped else pd.Series()
     rows["set"] = groups if groups.nunique() > 1 else ""
     if score is not None:
@@ -83,8 +94,8 @@ def read_gene_lists(
         raise table.doubt("no column of scores to apply the threshold to")
     elif top is not None:
         rows, how = rows.head(top), f"{how}, the first {top:,}"
-    # Protein groups and probes name several genes in a cell.
-    rows = rows.assign(gene=rows["gene"].str.split(r"\s*(?:;|///)\s*", regex=True)).explode("gene")
+    bare = rows["gene"].str.replace(_DECORATED, r"\1", regex=True)
+    rows = rows.assign(gene=bare.str.split(_BETWEEN_GENES, regex=True)).explode("gene")
     rows = rows[rows["gene"] != ""].drop_duplicates(["set", "gene"])
     if rows.empty:
         raise InputError(f"{path}: no gene is left ({how}).")
@@ -120,8 +131,8 @@ def read_sets(path: PathLike) -> dict[str, list[str]]:
 def _plain_list(table: Table, text: str) -> list[str] | None:
     """All names of a file without headings, unless it has columns of different kinds."""
     cells = table.cells.melt(0)["cell"]
-    names = cells.str.split(r"[\s,;]+", regex=True).explode().str.strip("'\"")
-    names = names[names.str.contains(r"\w")]
+    names = cells.str.split(r"[\s,;]+", regex=True).explode().str.strip("'\".")
+    names = names[names.str.contains(r"\w") & ~names.isin(["and", "#N/A"])]
     widths = names.groupby(level=0).size()
     if len(widths) == 1 or widths.max() == 1:
         return names.tolist()
@@ -142,7 +153,7 @@ def _gene_rows(table: Table) -> tuple[pd.Series, list[int]]:
 
     def holds_names(at: int) -> bool:
         cells = table.column(at)
-        cells = cells[~cells.isin(MISSING)]
+        cells = cells[~cells.isin(MISSING)].str.replace(r"^(\d\d+)\.0$", r"\1", regex=True)
         is_other = cells.str.contains(r"\w \w+ |[a-z] [a-z]|^-?\d*[.,]\d+$|\d[eE]-\d")
         return len(cells) > 0 and is_other.mean() < 0.5 and not table.is_row_numbers(at)
 
@@ -160,11 +171,16 @@ def _gene_rows(table: Table) -> tuple[pd.Series, list[int]]:
         if not candidates and not has_no_ids and holds_names(0):
             is_whole = [table.column(at).str.isdigit().all() for at in range(1, table.width)]
             candidates = [0] if table.headings or not any(is_whole) else []
+        if not candidates and table.width == 2 and table.is_row_numbers(0):
+            is_unnamed = all(map(PLACEHOLDER.fullmatch, table.headings[1:]))
+            candidates = [1] if is_unnamed and table.column(1).str.isdigit().all() else []
         if len(candidates) != 1:
             raise table.doubt("no one column is known to hold the genes")
     genes = pd.Series("", table.column(0).index, dtype="str")
     for at in reversed(candidates):
         cells = table.names(at, filled=False).str.replace(r"^(\d+)\.0$", r"\1", regex=True)
+        if at in matches(table.headings, ["genenames"]):  # UniProt adds the synonyms.
+            cells = cells.str.replace(r"(\w) [^;]*", r"\1", regex=True)
         genes = cells.mask(cells.isin(MISSING), genes)
     return genes, candidates
 

@@ -16,10 +16,13 @@ PLACEHOLDER = re.compile(r"(V|X|X\.|\.\.\.|Var|[Cc]ol(umn)?[ _]?|_c|level_|Unnam
 _NOUNS = (
     "gene|protein|node|vertex|symbol|name|identifier|accession|entry|source|target|from|bait|prey"
     "|interactor|partner|participant|entity|regulator|ligand|receptor|ensembl|entrez|uniprot"
-    "|weight|score|value|label|class|cluster|column|first|second|index|description"
+    "|weight|score|value|label|class|cluster|column|first|second|index|description|kinase|prot"
+    "|substrate|mirna|mrna|drug|disease|parent|child|list|candidate|query|(up|down)regulated"
 )
-_QUALIFIERS = r"id|to|official|preferred|human|mouse|yeast|[absxy\d]"
-_HEADING = re.compile(f"({_QUALIFIERS})*({_NOUNS})({_NOUNS}|{_QUALIFIERS})*")
+_QUALIFIERS = r"id|to|official|preferred|human|mouse|yeast|up|down|[absxy\d]"
+_HEADING = re.compile(f"({_QUALIFIERS})*({_NOUNS})({_NOUNS}|{_QUALIFIERS})*|hits?|degs?")
+# Two columns of one kind, such as `p1 p2`, `ID_A ID_B` and `x y`.
+_TWINS = re.compile(r"(?i)(\D*)(1\t\1(?:2)|a\t\1b|x\t\1y)")
 # Shorter headings, such as src, dst, id1 and tf, are genes' names too.
 _SHORTEST_SURE = 5
 
@@ -44,11 +47,11 @@ def named_columns(headings: Row, roles: Roles) -> dict[str, int]:
     return found
 
 
-def known_headings(row: Row, below: list[Row], roles: Roles) -> int:
+def known_headings(row: Row, others: list[Row], roles: Roles) -> int:
     """Count the cells that can only be headings. A toy network may have nodes gene1 and gene2."""
     named = {at for at in named_columns(row, roles).values() if len(key(row[at])) >= _SHORTEST_SURE}
     known = [cell for at, cell in enumerate(row) if at in named or _HEADING.fullmatch(key(cell))]
-    stems = {_stem(cell) for other in below if other != row for cell in other} if known else set()
+    stems = {_stem(cell) for other in others if other != row for cell in other} if known else set()
     return sum(_stem(cell) not in stems for cell in known)
 
 
@@ -58,18 +61,26 @@ def is_heading(row: Row, below: list[Row], roles: Roles, required: int) -> bool 
     cells = {cell for other in below for cell in other}
     words = [cell for cell in row if cell and not NUMBER.fullmatch(cell)]
     above_numbers = sum(_is_above_numbers(row, at, below) for at in range(1, len(row)))
-    if above_numbers > 1 or not below:
-        return above_numbers > 1
-    if recurs(row, below):
+    if row[0] in ("", "Unnamed: 0") or above_numbers > 1 or (above_numbers and len(below) > 2):
+        return True
+    if not below or recurs(row, below):
         return False
     if row == list(map(str, range(len(row)))):
         return not any(cell.isdigit() and int(cell) < 10 for other in below for cell in other[:1])
     is_short = len(row) >= required and all(len(other) == len(row) + 1 for other in below)
-    if above_numbers or is_short or not row[0]:
+    if above_numbers or is_short:
         return True
+    if words and _stem(row[0]) != row[0] and _stem(row[0]) in map(_stem, cells):
+        return False
     if words and all(map(PLACEHOLDER.fullmatch, row)):
-        return not any(map(PLACEHOLDER.fullmatch, cells - set(filter(str.isdigit, cells))))
+        return True
     stands_out = not {shape(cell) for cell in row} & set(map(shape, cells))
+    twins = _TWINS.fullmatch("\t".join(row[:2]))
+    if twins and words:
+        if stands_out or twins[1].endswith(("_", ".", " ")):
+            return True
+        if len(twins[1]) == 1:
+            return None
     is_named = len(named_columns(row, roles)) == len(row)
     if is_named and all(cell.islower() or key(cell) == "id" for cell in row):
         return stands_out or len(row) == 1 or None
@@ -84,7 +95,7 @@ def recurs(row: Row, below: list[Row]) -> bool:
 def shape(cell: str) -> tuple[bool, ...]:
     """What the names of one kind have in common, and words do not."""
     traits = ("[a-z]", "[A-Z]", " ", "^[^a-z]*$|^.[a-z]{6}|[a-z]_[a-z]", "[A-Z]{8}", r"^\D$")
-    return tuple(bool(re.search(trait, cell)) for trait in traits)
+    return tuple(bool(re.search(trait, re.sub(r"(?<=\d)orf", "", cell))) for trait in traits)
 
 
 def _is_above_numbers(row: Row, at: int, below: list[Row]) -> bool:

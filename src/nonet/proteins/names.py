@@ -40,6 +40,7 @@ def place(
     spellings = [_spellings(name) for name in given]
     wanted = {spelling for options in spellings for spelling in options}
     matches = {how: _matches(genes[column], wanted) for column, how in _KINDS.items()}
+    matches[_ALIAS].pop("na", None)  # An old name of XK, and what R writes for a missing value.
     symbols = genes["symbol"].to_numpy(object)
     rows = []
     for name, options in zip(given, spellings, strict=True):

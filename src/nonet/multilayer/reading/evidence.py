@@ -9,7 +9,7 @@ import pandas as pd
 from scipy import sparse
 
 from nonet.errors import InputError
-from nonet.graph.files import EDGE_ROLES
+from nonet.graph.edge_tables import EDGE_ROLES
 from nonet.io.atomic import PathLike
 from nonet.io.delimited import Columns, Table, read_table
 from nonet.multilayer.network import MultilayerNetwork

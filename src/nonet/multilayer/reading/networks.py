@@ -11,7 +11,9 @@ from typing import Any
 import pandas as pd
 
 from nonet.errors import InputError
-from nonet.graph.files import EDGE_ROLES, GRAPH_FORMATS, EdgeList, edge_table, read_edge_list
+from nonet.graph.edge_tables import EDGE_ROLES, EdgeList, edge_table
+from nonet.graph.files import read_edge_list
+from nonet.graph.formats import GRAPH_FORMATS
 from nonet.io.atomic import PathLike
 from nonet.io.delimited import Columns, Table, read_table
 from nonet.io.names import refuse_dates
