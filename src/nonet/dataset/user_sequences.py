@@ -47,8 +47,8 @@ def node_table(
         )
     sequences = {}
     for name, offered in offers.items():
-        if len(set(offered)) > len({record.header for record in offered}):
-            raise InputError(f"{where}: a second sequence for {name}, headed alike. Keep one.")
+        if len({record for record in offered if record.header == name}) > 1:
+            raise InputError(f"{where}: a second sequence for {name}. Keep one.")
         best, *others = sorted(set(offered), key=lambda record: _rank(record, name))
         sequences[name] = best.sequence
         ledger.drop("another isoform is used", (other.header.split()[0] for other in others))
@@ -56,7 +56,7 @@ def node_table(
     return nodes.assign(sequence=[sequences.get(name, "") for name in names])
 
 
-def _rank(record: Record, name: str) -> tuple[bool, bool, bool, int, str]:
+def _rank(record: Record, name: str) -> tuple[bool, bool, bool, int, Record]:
     """First comes the node's very name, then UniProt's canonical entry, and then the longest."""
     word = record.header.split()[0]
     is_isoform = bool(re.match(r"\w\w\|\w+-\d+\|", word))
@@ -65,5 +65,5 @@ def _rank(record: Record, name: str) -> tuple[bool, bool, bool, int, str]:
         not word.startswith("sp|"),
         is_isoform,
         -len(record.sequence),
-        record.header,
+        record,
     )

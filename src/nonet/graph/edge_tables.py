@@ -26,7 +26,7 @@ def _end(first: str, sides: str, marks: str, others: str) -> tuple[str, ...]:
 
 
 EDGE_ROLES: Roles = {
-    "source": _end("ligand", "source|from|bait|src", "1a", "u|head|tf|regulator(ygene)?|query|i|row"),
+    "source": _end("ligand", "source|from|bait|src", "1a", "u|head|tf|regulator.*|query|i|row"),
     "target": _end("receptor", "target|to|prey|dst", "2b", "v|tail|subject|j|col"),
     "weight": ("weights|edgeweight|w", "combinedscore", "score|importance|similarity|strength|pint",
                "corr?|correlation|value|freq|count", "confidence(score)?|prob(ability)?"),

@@ -23,7 +23,7 @@ _PLAIN |= {"LYN": "LYS", "LSN": "LYS", "ARN": "ARG"}
 _USUAL = "ALA|ARG|ASN|ASP|CYS|GLN|GLU|GLY|HIS|ILE|LEU|LYS|MET|PHE|PRO|SER|THR|TRP|TYR|VAL"
 _AMINO_ACIDS = "|".join([_USUAL, *_PLAIN])
 _ATOM = rb"(?m)^(ATOM.{13})"
-_TERMINAL = {"OXT", "OT2", "OC2", "O2"}
+_TERMINAL, _CAPS = {"OXT", "OT2", "OC2", "O2"}, {"NME", "NMA", "NHE", "NH2"}
 
 
 @dataclass
@@ -32,6 +32,7 @@ class _Residue:
     rows: range
     alpha: gemmi.Position
     is_bonded: bool
+    follows: str  # "TER", "cap" or ""
 
 
 def read_pdb(content: bytes, path: PathLike) -> gemmi.Structure:
@@ -54,28 +55,34 @@ def read_pdb(content: bytes, path: PathLike) -> gemmi.Structure:
     return gemmi.read_pdb_string(content, max_line_length=width, split_chain_on_ter=True)
 
 
-def find_molecules(model: gemmi.Model) -> dict[str, np.ndarray]:
+def find_molecules(model: gemmi.Model, path: PathLike) -> dict[str, np.ndarray]:
     """Return the numbers of each molecule's atoms, and give its amino acids their usual names.
 
     A molecule is named by its chain id. Several under one id go by their segments, or are numbered.
     """
     chains: dict[str, list[_Residue]] = {}
-    stop = 0
+    stop, follows = 0, ""
     for chain in model:
-        found = chains.setdefault(chain.name, [])
+        found, follows = chains.setdefault(chain.name, []), follows or "TER"
+        chain.name = ""  # gemmi's arrays have no room for a long name.
         for residue in chain:
             stop += len(residue)
+            residue.subchain = ""
             if residue.het_flag != "H":
                 residue.name = _PLAIN.get(residue.name, residue.name)
             known = gemmi.find_tabulated_residue(residue.name)
             alpha = residue.find_atom("CA", "*")
-            if known.is_amino_acid() or (alpha and not known.found()):
+            if residue.name in _CAPS:
+                follows = "cap"
+            elif known.is_amino_acid() or (alpha and not known.found()):
                 place = (alpha or residue[0]).pos
                 is_bonded = bool(found) and place.dist(found[-1].alpha) <= BONDED
-                found.append(_Residue(residue, range(stop - len(residue), stop), place, is_bonded))
+                atoms = range(stop - len(residue), stop)
+                found.append(_Residue(residue, atoms, place, is_bonded, follows))
+                follows = ""
     molecules: dict[str, np.ndarray] = {}
     for name, residues in chains.items():
-        parts = _split(_without_ligands(residues), has_id=bool(name))
+        parts = _split(_without_ligands(residues), path, has_id=bool(name))
         segments = [part[0].residue.segment for part in parts]
         by_segment = all(segments) and len(set(segments)) == len(parts) > bool(name)
         if not parts:
@@ -101,17 +108,23 @@ def _without_ligands(residues: list[_Residue]) -> list[_Residue]:
     return residues[:stop]
 
 
-def _split(residues: list[_Residue], *, has_id: bool) -> list[list[_Residue]]:
+def _split(residues: list[_Residue], path: PathLike, *, has_id: bool) -> list[list[_Residue]]:
     """Start a molecule at a break that is no missing loop."""
     parts, seen = [residues[:1]], set()
     for before, each in pairwise(residues):
         seen.add(str(before.residue.seqid))
         if not each.is_bonded:
-            skips = has_id and each.residue.seqid.num > before.residue.seqid.num + 1  # type: ignore[operator]
-            has_ended = not skips and any(atom.name in _TERMINAL for atom in before.residue)
+            skips = each.residue.seqid.num > before.residue.seqid.num + 1  # type: ignore[operator]
+            has_ended = any(atom.name in _TERMINAL for atom in before.residue)
+            has_ended = each.follows == "cap" or (has_ended and not (skips and has_id))
             restarts = str(each.residue.seqid) in seen and not each.residue[0].has_altloc()
             if has_ended or restarts or each.residue.segment != before.residue.segment:
                 parts.append([])
                 seen.clear()
+            elif each.follows == "TER" and not has_id and not skips:
+                raise InputError(
+                    f"{path}: the TER before residue {each.residue.seqid} may end a molecule or "
+                    "mark a missing loop. Give each molecule a chain id."
+                )
         parts[-1].append(each)
     return parts if residues else []

@@ -61,9 +61,11 @@ class StructureFile:
         structure = self._parse()
         method = dict(structure.info).get("_exptl.method", "")
         self.is_experimental = bool(re.search("DIFFRACTION|NMR|MICROSCOPY|CRYSTALLOGRAPHY", method))
-        is_declared = any(e.entity_type == gemmi.EntityType.Polymer for e in structure.entities)
-        is_declared &= structure.input_format != gemmi.CoorFormat.Pdb
-        molecules = None if is_declared else find_molecules(structure[0])
+        polymers = (e for e in structure.entities if e.entity_type == gemmi.EntityType.Polymer)
+        is_declared = structure.input_format != gemmi.CoorFormat.Pdb
+        is_declared &= 0 < max((len(name) for e in polymers for name in e.subchains), default=0) < 8
+        is_declared &= all(len(chain.name) < 8 for chain in structure[0])
+        molecules = None if is_declared else find_molecules(structure[0], path)
         self._atoms = atoms = gemmi.FlatStructure(structure)
         if not np.abs(atoms.pos).max() < _MAX_COORDINATE:
             raise InputError(f"{path}: an atom has a missing or impossible coordinate.")
@@ -75,9 +77,18 @@ class StructureFile:
 
     @property
     def is_predicted(self) -> bool:
-        """Whether the file says that its B-factors are a predictor's confidence."""
-        says_so = re.search(rb"(?i)plddt|\nTITLE.*(alphafold|esmfold)", self._content)
-        return bool(says_so) and not self.is_experimental
+        """Whether the B-factors are a predictor's confidence.
+
+        Files that do not say so give themselves away by one value for each residue, on its scale.
+        """
+        if self.is_experimental:
+            return False
+        if re.search(rb"(?im)plddt|^TITLE.*(alphafold|esmfold)|^PARENT ", self._content):
+            return True
+        values, starts = self._atoms.b_iso, _changes(self._atoms.resnums)
+        is_by_residue = starts.mean() < 0.5 and not (_changes(values) & ~starts).any()
+        low, high = np.array([values.min(), values.max()]) * (100 if values.max() <= 1 else 1)
+        return bool(is_by_residue and 10 <= low < high and 50 <= high <= 100)
 
     def chains(self) -> list[ProteinChain]:
         """Return every protein chain, in the file's order."""
@@ -116,7 +127,9 @@ class StructureFile:
             raise InputError(message) from error
         del structure[1:]
         if not len(structure) or not structure[0].count_atom_sites():
-            raise InputError(f"{self.path}: no atoms. Is it an mmCIF or PDB file?")
+            raise InputError(
+                f"{self.path}: no atoms. Is it mmCIF or PDB, with all required columns?"
+            )
         return structure
 
     def _amino_acids(self, name: str, min_plddt: float) -> ProteinChain | None:
