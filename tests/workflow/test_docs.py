@@ -67,7 +67,7 @@ def config_of(options, folder):
 
 
 @pytest.mark.parametrize("command", commands("nonet", "snakemake"))
-def test_commands(installed, desk, command):
+def test_commands(installed, desk, command, tmp_path):
     folder, swap = desk
     program, *arguments = shlex.split(swap(command))
     if program == "snakemake" or arguments[0] == "run":
@@ -79,6 +79,9 @@ def test_commands(installed, desk, command):
         assert set(re.findall(r"^ +output: results/([^/]+)/", plan, re.MULTILINE)) == {name}
         jobs = [job for job in plan.split("\n[") if "    output: " in job]
         assert all(re.search(r"log: .*(?s:.*)mem_mb=", job) and "runtime=" in job for job in jobs)
+    elif arguments[0] == "init":
+        written = installed.nonet(*arguments, cwd=tmp_path).split()[-1]
+        assert Plan(load_config(yaml.safe_load((tmp_path / written).read_bytes()))).runs()
     else:
         output = installed.nonet(*arguments, cwd=folder)
         assert (
