@@ -8,16 +8,12 @@ EMBEDDING_MODULES = ("nonet.multilayer.embeddings.gin", "nonet.multilayer.embedd
 EXPERIMENT = ALIGNMENT["experiment"]
 EXPERIMENT_TABLES = ("correctness", "classification", "tests")
 
-ALIGNMENT_REPORT_INPUTS = {
-    f"pair/{pair}": f"{RESULTS}/alignment/pairs/{pair}/alignment.tsv" for pair in PAIRS
-}
+ALIGNMENT_FILES = [f"{RESULTS}/alignment/pairs/{pair}/alignment.tsv" for pair in PAIRS]
 if "alignment" in config["studies"] and (
     not PAIRS if ALIGNMENT["run_experiment"] is None else ALIGNMENT["run_experiment"]
 ):
-    ALIGNMENT_REPORT_INPUTS["figure"] = f"{RESULTS}/figures/alignment.png"
     for table in (*EXPERIMENT_TABLES, "summary"):
-        ALIGNMENT_REPORT_INPUTS[table] = f"{RESULTS}/tables/alignment_{table}.tsv"
-ALIGNMENT_FILES = list(ALIGNMENT_REPORT_INPUTS.values())
+        ALIGNMENT_FILES.append(f"{RESULTS}/tables/alignment_{table}.tsv")
 
 
 rule align_pair:
@@ -72,8 +68,8 @@ rule align_noisy_copies:
         "../workflow/scripts/align_noisy_copies.py"
 
 
-rule draw_alignment:
-    """The experiment's tables, and node and edge correctness by noise."""
+rule tabulate_alignment:
+    """The experiment's tables, for all methods."""
     input:
         **{
             table: [
@@ -87,14 +83,8 @@ rule draw_alignment:
             table: f"{RESULTS}/tables/alignment_{table}.tsv"
             for table in (*EXPERIMENT_TABLES, "summary")
         },
-        png=report(
-            f"{RESULTS}/figures/alignment.png",
-            caption="../workflow/captions/alignment.rst",
-            category="Alignment",
-        ),
-        pdf=f"{RESULTS}/figures/alignment.pdf",
     log:
-        f"{RESULTS}/logs/draw_alignment.log",
+        f"{RESULTS}/logs/tabulate_alignment.log",
     conda:
         "../envs/nonet.yaml"
     threads: 1
@@ -102,7 +92,6 @@ rule draw_alignment:
         mem_mb=memory(600),
         runtime=minutes(5),
     params:
-        simulated=not EXPERIMENT["mnhd"],
-        code=code_digest("draw_alignment.py"),
+        code=code_digest("tabulate_alignment.py"),
     script:
-        "../workflow/scripts/draw_alignment.py"
+        "../workflow/scripts/tabulate_alignment.py"

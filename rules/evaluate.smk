@@ -4,9 +4,8 @@ from nonet.jobs.plan import EARLY_TARGETS
 
 SCORES = f"{RESULTS}/scores.tsv"
 COMPARISON = f"{RESULTS}/tables/comparison.tsv"
-PAPER_SCORES = f"{RESULTS}/scores/paper.tsv"
-SCORE_FILES = [SCORES, COMPARISON, PAPER_SCORES] if DATASETS else []
-LABELLED_DATASETS = list(term_files())
+TERM_TABLES = f"{RESULTS}/tables/paper"
+SCORE_FILES = [SCORES, COMPARISON, TERM_TABLES] if DATASETS else []
 
 
 rule split:
@@ -71,7 +70,7 @@ rule summarise:
     output:
         scores=SCORES,
         comparison=COMPARISON,
-        paper=PAPER_SCORES,
+        tables=directory(TERM_TABLES),
     log:
         f"{RESULTS}/logs/summarise.log",
     localrule: True

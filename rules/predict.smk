@@ -18,13 +18,8 @@ PREDICTION_OUTPUTS = {
 PREDICTION_FILES = [
     f"{folder}/{name}"
     for folder in PREDICTED
-    for name in (*PREDICTION_OUTPUTS.values(), "model", "figures/calibration.png")
+    for name in (*PREDICTION_OUTPUTS.values(), "model")
 ]
-PREDICTION_REPORT_INPUTS = {
-    name: f"{RESULTS}/{path}"
-    for name, path in (PREDICTION_OUTPUTS | {"figure": "figures/calibration.png"}).items()
-    if PREDICTED and name != "predictions"
-}
 # `Model` imports these by name.
 PREDICTION_CODE = [f"nonet.prediction.{name}" for name in ("all_terms", "tables", "explanation")]
 
@@ -53,35 +48,6 @@ rule predict_all_terms:
         code=code_digest("predict_all_terms.py", *PREDICTION_CODE),
     script:
         "../workflow/scripts/predict_all_terms.py"
-
-
-rule draw_calibration:
-    """How often predictions of each score are known to be right."""
-    input:
-        calibration=rules.predict_all_terms.output.calibration,
-    output:
-        png=report(
-            "{folder}/figures/calibration.png",
-            caption="../workflow/captions/calibration.rst",
-            category="Predictions",
-        ),
-        pdf="{folder}/figures/calibration.pdf",
-    log:
-        "{folder}/logs/draw_calibration.log",
-    wildcard_constraints:
-        folder=one_of(PREDICTED),
-    localrule: True
-    conda:
-        "../envs/nonet.yaml"
-    threads: 1
-    resources:
-        mem_mb=memory(400),
-        runtime=minutes(5),
-    params:
-        simulated=lambda wildcards: config["simulate"] and PREDICTED[wildcards.folder] != "own",
-        code=code_digest("draw_calibration.py"),
-    script:
-        "../workflow/scripts/draw_calibration.py"
 
 
 rule predictions:

@@ -1,223 +1,84 @@
-"""Scores, benchmarks and the datasets -> the paper's figures and tables, and report.html."""
+"""A study's tables and datasets -> report.html, and its figures as files."""
+
+import hashlib
 
 from nonet.report.captions import CAPTIONS
 
-REAL_DATASETS = [dataset for dataset in DATASETS if dataset not in SYNTHETIC_AMOUNTS]
-PAPER_DATASETS = [dataset for dataset in LABELLED_DATASETS if trained_for(dataset, "paper")]
-SYNTHETIC_DATASETS = [
-    dataset
-    for dataset in DATASETS
-    if dataset in SYNTHETIC_AMOUNTS and trained_for(dataset, "paper")
-]
-FIRST_FIGURE = [f"{RESULTS}/figures/aupr.png"] if PAPER_DATASETS else []
 REPORT = f"{RESULTS}/report.html"
+OBSERVED = [dataset for dataset in DATASETS if dataset not in SYNTHETIC_AMOUNTS]
+TESTED = [run for run in scored() if trained_for(*run)]
 
 
-include: "functions/report.smk"
+def report_inputs(wildcards):
+    return [
+        *(path for dataset in OBSERVED for path in part_files(dataset).values()),
+        *(f"{RESULTS}/{name}" for name in (ACCOUNTS and [*ACCOUNTS, "tables/funnel.tsv"])),
+        *(f"{RESULTS}/tables/intervals/{protocol}/{dataset}.tsv" for dataset, protocol in TESTED),
+        *SCORE_FILES,
+        *PREDICTION_FILES,
+        *ALIGNMENT_FILES,
+    ]
 
 
-FAIR_RUNS = [
-    (dataset, protocol)
-    for dataset in DATASETS
-    for protocol in protocols_for(dataset)
-    if protocol != "paper" and trained_for(dataset, protocol)
-]
-FAIR_DATASETS = sorted({dataset for dataset, _ in FAIR_RUNS})
+def figure(name, category):
+    caption = f"../workflow/captions/{name.partition('_')[0]}.rst"
+    stem = f"{RESULTS}/figures/{name}"
+    return [report(f"{stem}.png", caption=caption, category=category), f"{stem}.pdf"]
 
 
-FAIR_REPORT_INPUTS = {}
-for _dataset in FAIR_DATASETS:
-    FAIR_REPORT_INPUTS[f"figure/{_dataset}"] = f"{RESULTS}/figures/fair_{_dataset}.png"
-    for _protocol, _path in interval_files(_dataset).items():
-        FAIR_REPORT_INPUTS[f"intervals/{_dataset}/{_protocol}"] = _path
-        FAIR_REPORT_INPUTS[f"scores/{_dataset}/{_protocol}"] = (
-            f"{RESULTS}/scores/{_protocol}/{_dataset}.tsv"
-        )
+def figure_folder(name, category):
+    """Which figures can be drawn depends on the scores, so the output is their folder."""
+    return report(
+        directory(f"{RESULTS}/figures/{name}"),
+        patterns=["{name}.png"],
+        caption="../workflow/captions/figure.rst",
+        category=category,
+        labels={"folder": name, "figure": "{name}"},
+    )
 
 
-rule draw_aupr:
-    """The first figure: each approach's AUPR on each term."""
-    input:
-        comparison=COMPARISON,
-    output:
-        png=report(
-            f"{RESULTS}/figures/aupr.png",
-            caption="../workflow/captions/aupr.rst",
-            category="The paper's protocol",
-            labels={"dataset": "all", "figure": "aupr"},
-        ),
-        pdf=f"{RESULTS}/figures/aupr.pdf",
-    log:
-        f"{RESULTS}/logs/draw_aupr.log",
-    localrule: True
-    conda:
-        "../envs/nonet.yaml"
-    threads: 1
-    resources:
-        mem_mb=memory(400, 10),
-        runtime=minutes(5),
-    params:
-        simulated=config["simulate"],
-        code=code_digest("draw_aupr.py"),
-    script:
-        "../workflow/scripts/draw_aupr.py"
+def report_extras():
+    """The figures and tables that the report's sections save."""
+    files = [figure_folder(f"data/{dataset}", "Data") for dataset in OBSERVED]
+    if paper := [dataset for dataset in OBSERVED if (dataset, "paper") in TESTED]:
+        files += [figure_folder(f"paper/{dataset}", "The paper's protocol") for dataset in paper]
+        files += figure("aupr", "The paper's protocol")
+    for dataset in dict.fromkeys(dataset for dataset, protocol in TESTED if protocol != "paper"):
+        files += figure(f"fair_{dataset}", "How well it works")
+    if any(dataset not in OBSERVED for dataset, _ in TESTED):
+        files += [f"{RESULTS}/tables/synthetic_{name}.tsv" for name in ("accuracy", "verdicts")]
+        files.append(figure_folder("synthetic", "Synthetic study"))
+    if PREDICTION_FILES:
+        files += figure("calibration", "Predictions")
+    if f"{RESULTS}/tables/alignment_summary.tsv" in ALIGNMENT_FILES:
+        files += figure("alignment", "Alignment")
+    return files + [f"{RESULTS}/tables/running_times.tsv"] * bool(scored())
 
 
-rule draw_fair:
-    """Each approach's AUPR and its interval, under each fair protocol."""
-    input:
-        unpack(lambda wildcards: interval_files(wildcards.dataset)),
-    output:
-        png=report(
-            f"{RESULTS}/figures/fair_{{dataset}}.png",
-            caption="../workflow/captions/fair.rst",
-            category="Fair protocols",
-        ),
-        pdf=f"{RESULTS}/figures/fair_{{dataset}}.pdf",
-    log:
-        f"{RESULTS}/logs/draw_fair/{{dataset}}.log",
-    localrule: True
-    conda:
-        "../envs/nonet.yaml"
-    threads: 1
-    resources:
-        mem_mb=memory(400),
-        runtime=minutes(5),
-    params:
-        simulated=lambda wildcards: config["simulate"] and wildcards.dataset == "biological",
-        code=code_digest("draw_fair.py"),
-    script:
-        "../workflow/scripts/draw_fair.py"
-
-
-rule draw_comparison:
-    """The paper's tables and figures on one dataset's terms."""
-    input:
-        comparison=COMPARISON,
-        scores=rules.summarise.output.paper,
-    output:
-        figures=figure_folder(
-            f"{RESULTS}/figures/paper/{{dataset}}", "The paper's protocol", dataset="{dataset}"
-        ),
-        tables=directory(f"{RESULTS}/tables/paper/{{dataset}}"),
-    log:
-        f"{RESULTS}/logs/draw_comparison/{{dataset}}.log",
-    conda:
-        "../envs/nonet.yaml"
-    threads: 1
-    resources:
-        mem_mb=memory(800, 20),
-        runtime=minutes(10),
-    params:
-        simulated=lambda wildcards: config["simulate"] and wildcards.dataset == "biological",
-        captions=CAPTIONS,
-        code=code_digest("draw_comparison.py"),
-    script:
-        "../workflow/scripts/draw_comparison.py"
-
-
-rule draw_dataset:
-    """A picture of the network of networks, and the funnel from raw rows to labelled proteins."""
-    input:
-        non=dataset_file("{dataset}", "non"),
-        nodes=dataset_file("{dataset}", "nodes"),
-        funnel=lambda wildcards: (
-            [f"{RESULTS}/tables/funnel.tsv"] if wildcards.dataset == "biological" else []
-        ),
-    output:
-        figures=figure_folder(f"{RESULTS}/figures/data/{{dataset}}", "Data", dataset="{dataset}"),
-    log:
-        f"{RESULTS}/logs/draw_dataset/{{dataset}}.log",
-    conda:
-        "../envs/nonet.yaml"
-    threads: 1
-    resources:
-        mem_mb=memory(500, 3),
-        runtime=minutes(5),
-    params:
-        simulated=lambda wildcards: config["simulate"] and wildcards.dataset == "biological",
-        captions=CAPTIONS,
-        code=code_digest("draw_dataset.py"),
-    script:
-        "../workflow/scripts/draw_dataset.py"
-
-
-rule draw_synthetic:
-    """The synthetic study's accuracies, and a toy from its generator."""
-    input:
-        scores=rules.summarise.output.paper,
-    output:
-        figures=figure_folder(f"{RESULTS}/figures/synthetic", "Synthetic study"),
-        accuracy=f"{RESULTS}/tables/synthetic_accuracy.tsv",
-        verdicts=f"{RESULTS}/tables/synthetic_verdicts.tsv",
-    log:
-        f"{RESULTS}/logs/draw_synthetic.log",
-    conda:
-        "../envs/nonet.yaml"
-    threads: 1
-    resources:
-        mem_mb=memory(800),
-        runtime=minutes(10),
-    params:
-        study={
-            "amounts": SYNTHETIC_AMOUNTS,
-            "models": config["synthetic"]["models"],
-            "levels": len(config["synthetic"]["inner"]) + 1,
-            "tie": config["evaluation"]["tie"],
-            "seed": config["seed"],
-        },
-        captions=CAPTIONS,
-        code=code_digest("draw_synthetic.py"),
-    script:
-        "../workflow/scripts/draw_synthetic.py"
-
-
-rule tabulate_times:
-    """What each approach's features and training took."""
-    input:
-        records=lambda _: [
-            path
-            for run in timed_runs()
-            for kind in ("features", "training", "details")
-            for path in run[kind]
-        ],
-    output:
-        times=f"{RESULTS}/tables/running_times.tsv",
-    log:
-        f"{RESULTS}/logs/tabulate_times.log",
-    localrule: True
-    conda:
-        "../envs/nonet.yaml"
-    threads: 1
-    resources:
-        mem_mb=memory(300),
-        runtime=minutes(5),
-    params:
-        runs=lambda _: timed_runs(),
-        code=code_digest("tabulate_times.py"),
-    script:
-        "../workflow/scripts/tabulate_times.py"
+def template_digest():
+    templates = sorted((module_file("nonet.report").parent / "templates").iterdir())
+    return hashlib.sha256(b"".join(path.read_bytes() for path in templates)).hexdigest()[:16]
 
 
 rule write_report:
-    """One self-contained page: the answer, data, results, methods and provenance."""
+    """One self-contained page: what to use and how far to trust it, predictions, tests and data."""
     input:
-        parts=lambda _: [path for files in report_parts().values() for path in files.values()],
+        results=report_inputs,
         provenance=PROVENANCE,
     output:
         page=report(REPORT, caption="../workflow/captions/report.rst", category="Report"),
+        extras=report_extras(),
     log:
         f"{RESULTS}/logs/write_report.log",
-    localrule: True
     conda:
         "../envs/nonet.yaml"
     threads: 1
     resources:
-        mem_mb=memory(800, 10),
-        runtime=minutes(5),
+        mem_mb=memory(1200, 2),
+        runtime=minutes(10),
     params:
-        parts=lambda _: list(report_parts().items()),
+        captions=CAPTIONS,
         templates=template_digest(),
-        code=lambda _: code_digest("write_report.py", *(p for p in report_parts() if "." in p)),
+        code=code_digest("write_report.py"),
     script:
         "../workflow/scripts/write_report.py"

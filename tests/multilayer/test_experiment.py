@@ -15,8 +15,8 @@ from nonet.multilayer.experiment.measures import (
 from nonet.multilayer.experiment.samples import generated, subnetwork
 from nonet.multilayer.experiment.trials import run_experiment
 from nonet.multilayer.noise import disguised, rewired
-from nonet.report.alignment import correctness_figure, section
-from nonet.report.style import save_figure
+from nonet.report.alignment import sections
+from nonet.report.study import Study
 
 NETWORK = generated(40, 2, 0.5, 0.4, 10, np.random.default_rng(0))
 
@@ -61,7 +61,12 @@ def test_worked_cases():
 
 
 def test_the_experiment_reaches_the_report(tmp_path):
-    config = load_config({"alignment": {"experiment": {"networks": 2, "noise": [0, 20], "n": 20}}})
+    config = load_config(
+        {
+            "studies": ["alignment"],
+            "alignment": {"experiment": {"networks": 2, "noise": [0, 20], "n": 20}},
+        }
+    )
     settings = dict(config["alignment"]["experiment"])
     del settings["methods"]
     runs = [run_experiment(method, **settings, seed=0) for method in ("features", "node2vec")]
@@ -73,11 +78,8 @@ def test_the_experiment_reaches_the_report(tmp_path):
     )
     assert (tables["classification"].query("noise == 'all'").eval("tp + fn") == 2 * 2 * 40).all()
     assert tables["summary"]["method"].tolist() == ["features", "node2vec"]
-    files = {"figure": tmp_path / "figure.png"}
-    save_figure(correctness_figure(tables["correctness"]), files["figure"], simulated=True)
     for name, table in tables.items():
-        files[name] = tmp_path / f"{name}.tsv"
-        write_table(table, files[name])
-    page = section(files, config)
+        write_table(table, tmp_path / f"tables/alignment_{name}.tsv")
+    (page,) = sections(Study(tmp_path, [tmp_path / "tables"], {"config": config}))
     assert f"{tables['summary']['mean'][0]:.3f}" in page.body
     assert "simulated" in page.answers[0]

@@ -59,7 +59,7 @@ def test_drawing_leaves_matplotlib_as_the_user_set_it():
 import matplotlib, pandas
 matplotlib.rcParams["font.size"] = 21
 before = matplotlib.rcParams.copy()
-from nonet.report.data_figures import funnel_figure
+from nonet.report.data import funnel_figure
 from nonet.report.style import image
 figure = funnel_figure(pandas.DataFrame({"step": ["$a^{$"], "unit": "rows", "count": 1}))
 image(figure, "svg")

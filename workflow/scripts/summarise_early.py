@@ -5,7 +5,7 @@ from nonet.io.tables import write_table
 from nonet.jobs.logs import log_to
 from nonet.jobs.summary import summarise
 from nonet.jobs.training import read_trained
-from nonet.report.aupr_figure import aupr_figure
+from nonet.report.score_figures import aupr_figure
 from nonet.report.style import save_figure
 
 log_to(snakemake.log[0])
@@ -18,4 +18,4 @@ scores, comparison = summarise(pd.concat(tables), terms=files["terms"], **snakem
 write_table(scores, snakemake.output.scores)
 write_table(comparison, snakemake.output.comparison)
 if files["terms"]:
-    save_figure(aupr_figure(comparison, simulated=study["simulated"]), snakemake.output.png)
+    save_figure(aupr_figure(comparison), snakemake.output.png, simulated=study["simulated"])

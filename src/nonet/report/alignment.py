@@ -1,14 +1,14 @@
-"""The alignment study's figure, its summary table and its section of the report."""
+"""The alignment study's figure and its section of the report."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator
 from typing import Any
 
 import pandas as pd
 from matplotlib.figure import Figure
 
-from nonet.io.tables import load_table
-from nonet.report.section import Section, render
-from nonet.report.style import PALETTE, new_figure
+from nonet.report.html import render
+from nonet.report.study import Section, Study
+from nonet.report.style import PALETTE, new_figure, styled
 
 # The title and colour of each method.
 _METHODS = {
@@ -21,6 +21,7 @@ _CORRECTNESS = {"node_correctness": "Node correctness", "edge_correctness": "Edg
 _SURE = 0.9
 
 
+@styled()
 def correctness_figure(correctness: pd.DataFrame) -> Figure:
     figure = new_figure(8, 3.2)
     for axes, (measure, title) in zip(figure.subplots(1, 2), _CORRECTNESS.items(), strict=True):
@@ -37,10 +38,13 @@ def correctness_figure(correctness: pd.DataFrame) -> Figure:
     return figure
 
 
-def section(files: Mapping[str, str], config: Mapping[str, Any]) -> Section:
+def sections(study: Study) -> Iterator[Section]:
+    config = study.config
+    if "alignment" not in config["studies"]:
+        return
     titles = {method: title for method, (title, _) in _METHODS.items()}
     pairs = [
-        _pair(name, files[f"pair/{name}"], pair["method"])
+        _pair(name, study.table(f"alignment/pairs/{name}/alignment.tsv"), pair["method"])
         for name, pair in config["alignment"]["pairs"].items()
     ]
     answers = [
@@ -48,31 +52,35 @@ def section(files: Mapping[str, str], config: Mapping[str, Any]) -> Section:
         + (f", {pair['sure']:,} with confidence above {_SURE}." if pair["calibrated"] else ".")
         for pair in pairs[:2]
     ]
-    tables = {}
+    tables, figure = {}, None
     experiment = config["alignment"]["experiment"]
-    if "figure" in files:
+    if "tables/alignment_summary.tsv" in study:
         for name in ("summary", "classification", "tests"):
-            table = pd.read_csv(files[name], sep="\t", dtype={"noise": str})
-            tables[name] = table.to_dict("records")
+            tables[name] = study.table(f"tables/alignment_{name}.tsv").to_dict("records")
+        drawn = correctness_figure(study.table("tables/alignment_correctness.tsv"))
+        figure = study.figure("alignment", drawn, simulated=not experiment["mnhd"])
         kind = "disease" if experiment["mnhd"] else "simulated"
         shares = "; ".join(
             f"{titles[row['method']]} {row['mean']:.0%}" for row in tables["summary"]
         )
-        answers.append(f"Nodes matched rightly in noisy copies of {kind} networks: {shares}.")
+        answers.append(
+            f"Nodes matched rightly in noisy copies of {kind} networks: {shares}. Guessing matches "
+            f"1 in {experiment['n']}."
+        )
     body = render(
         "alignment.html",
         pairs=pairs,
-        figure=files.get("figure"),
+        figure=figure,
         experiment=experiment,
         titles=titles,
         sure=_SURE,
         **tables,
     )
-    return Section("Network alignment", answers, body)
+    yield Section("Network alignment", answers, body)
 
 
-def _pair(name: str, path: str, method: str) -> dict[str, Any]:
-    confidence = load_table(path, numbers=["confidence"])["confidence"]
+def _pair(name: str, matches: pd.DataFrame, method: str) -> dict[str, Any]:
+    confidence = matches["confidence"]
     return {
         "name": name,
         "method": method,

@@ -10,7 +10,16 @@ CAPTIONS = {
     "inner network.",
     "funnel": "What remained after each step, from the providers' rows to labelled proteins. "
     "Bars of one colour share a scale.",
-    "classes": "Each approach's accuracy, as a mean over the splits.",
+    "fair": "Each approach's mean AUPR in each test, with its 95% interval. The dotted line is "
+    "what random guessing scores. The panels have different scales.",
+    "calibration": "How often pairs of each score are already known. A pair that is true but not "
+    "yet annotated counts as wrong. This describes all pairs, not the candidates, which are by "
+    "definition not known.",
+    "alignment": "Shares of nodes matched rightly and of edges conserved, in noisy, shuffled "
+    "copies of networks. Lines are means, and bands the range over networks. As Figure 3 of the "
+    "pyMulSim paper.",
+    "classes": "Each approach's accuracy, with its 95% interval. The dotted line is what always "
+    "guessing the largest class scores.",
     "ranks_aupr": "How often each of the paper's approaches has each rank by AUPR; the number is "
     "its terms with rank 1. As the paper's Figure 4.",
     "ranks": "How often each of the paper's approaches has each rank, by each measure. As the "
@@ -37,4 +46,6 @@ CAPTIONS = {
 
 
 def caption(name: str) -> str:
-    return CAPTIONS[name.rstrip("_0123456789")]
+    """Return the caption of a figure such as `paper/own/ranks` or `synthetic/across_05`."""
+    stem = name.rpartition("/")[2]
+    return CAPTIONS.get(stem) or CAPTIONS[stem.partition("_")[0]]

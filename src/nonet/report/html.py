@@ -2,15 +2,11 @@
 
 import base64
 from collections.abc import Mapping
-from pathlib import Path
 
 import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from nonet.approaches.catalog import APPROACHES
-from nonet.io.atomic import PathLike
-from nonet.report.captions import caption
 from nonet.report.words import METRICS, colour, counted, listed, percent, score, title
 
 _MEDIA = {"png": "image/png", "svg": "image/svg+xml"}
@@ -59,10 +55,6 @@ def picture(image: bytes, words: str, *, suffix: str = "png", download: str = ""
     return render("picture.html", url=url, words=words, suffix=suffix, download=download)
 
 
-def _stored_picture(png: PathLike, words: str) -> Markup:
-    return picture(Path(png).read_bytes(), words)
-
-
 _TEMPLATES = Environment(
     loader=PackageLoader("nonet.report"),
     autoescape=True,
@@ -70,9 +62,7 @@ _TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_TEMPLATES.globals.update(approaches=APPROACHES, picture=_stored_picture)
 _TEMPLATES.filters.update(
-    caption=caption,
     listed=listed,
     approach_title=title,
     approach_colour=colour,

@@ -1,71 +1,30 @@
 """The report: one HTML page that needs no other file."""
 
-import json
-from collections.abc import Mapping
-from pathlib import Path
-from pkgutil import resolve_name
-from typing import Any
-
 import yaml
 
-from nonet.approaches.catalog import APPROACHES
-from nonet.io.tables import load_table
-from nonet.report import paper
+from nonet.report import alignment, data, fair, methods, paper, predictions, synthetic
 from nonet.report.html import page, render
-from nonet.report.section import Section, figures_in
-from nonet.report.times import COLUMNS
-from nonet.report.words import in_order
+from nonet.report.opening import opening
+from nonet.report.study import Study
+from nonet.report.style import styled
 
-Files = Mapping[str, str]
-
-
-def report_page(parts: Mapping[str, Files], provenance: Mapping[str, Any]) -> str:
-    """Return the page, from the files of each of its `parts`, in order.
-
-    A part is `data:<dataset>`, `paper:<dataset>`, `methods`, or the `module:function` that makes a
-    Section from its files and the config. So only the studies that ran are imported.
-    """
-    config = provenance["config"]
-    sections = []
-    for part, files in parts.items():
-        kind, _, dataset = part.partition(":")
-        if kind == "data":
-            sections.append(_data(files, dataset))
-        elif kind == "paper":
-            sections.append(paper.section(files, config, dataset))
-        elif kind == "methods":
-            sections.append(_methods(files, config))
-        else:
-            sections.append(resolve_name(part)(files, config))
-    settings = yaml.safe_dump(config, sort_keys=False, default_flow_style=None, allow_unicode=True)
-    sections.append(
-        Section("Provenance", [], render("provenance.html", settings=settings, **provenance))
-    )
-    body = render("study.html", sections=sections, config=config)
-    return page(config["name"], body, simulated=provenance["simulated"])
+# In the page's order. Each yields the sections that the study has results for.
+_PARTS = (predictions, fair, paper, synthetic, alignment, data, methods)
 
 
-def _data(files: Files, dataset: str) -> Section:
-    dropped = None
-    if "dropped" in files:
-        rows = load_table(files["dropped"], numbers=["count"])
-        dropped = rows.groupby(["stage", "reason"], sort=False)["count"].sum()
+@styled()
+def report_page(study: Study) -> str:
+    """Return the page. The figures in it, and a few tables, are also saved in the study."""
+    sections = [section for part in _PARTS for section in part.sections(study)]
+    config = study.config
     body = render(
-        "data.html",
-        figures=figures_in(files["figures"]),
-        summary=json.loads(Path(files["summary"]).read_bytes()) if "summary" in files else {},
-        dropped=dropped,
+        "study.html",
+        opening=opening(study) or {section.title: section.answers for section in sections},
+        repeated=not study.datasets,
+        sections=sections,
+        provenance=study.provenance,
+        settings=yaml.safe_dump(
+            config, sort_keys=False, default_flow_style=None, allow_unicode=True
+        ),
     )
-    return Section("Your data" if dataset == "own" else "Data", [], body)
-
-
-def _methods(files: Files, config: Mapping[str, Any]) -> Section:
-    times = load_table(files["times"], numbers=COLUMNS[3:])
-    order = {name: place for place, name in enumerate(in_order(times["approach"]))}
-    body = render(
-        "methods.html",
-        config=config,
-        approaches={name: APPROACHES[name] for name in order},
-        times=times.sort_values("approach", key=lambda names: names.map(order)),
-    )
-    return Section("Methods", [], body)
+    return page(config["name"], body, simulated=study.provenance["simulated"])

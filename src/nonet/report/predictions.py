@@ -1,25 +1,141 @@
-"""The report's section on predictions: the calibration curve, and a search of the candidates."""
+"""The report's section on predictions: a search of the candidates, and their track record."""
 
-from collections.abc import Mapping
+import base64
+import gzip
+import json
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from nonet.io.atomic import PathLike
-from nonet.io.tables import load_table
+from nonet.dataset.dataset import Dataset
 from nonet.report.html import render
-from nonet.report.section import Section
+from nonet.report.study import Section, Study
 from nonet.report.style import GREY, new_figure, styled
-from nonet.report.words import colour
+from nonet.report.words import ASPECTS, Nouns, colour, percent
 
-# With about 15 bytes a pair, the page stays small enough to mail.
-_OF_TERM, _OF_PROTEIN, _MOST_PAIRS = 10, 3, 120_000
+# The page holds the best candidates of each term, of each protein and under each filter.
+_OF_TERM, _OF_PROTEIN, _OF_FILTER = 10, 3, 1000
+_MOST_PAIRS = 100_000
+_QUOTED_TOP = 1000
+_FILTERS = ["understudied", "paralogue"]
 
 
-def load_calibration(path: PathLike) -> pd.DataFrame:
-    return load_table(path, numbers=("low", "high", "pairs", "score", "known"))
+def sections(study: Study) -> Iterator[Section]:
+    if "candidates.tsv" not in study:
+        return
+    name, data = next(iter(study.datasets.items()))
+    terms = study.table("tables/predicted_terms.tsv")
+    index = search_index(data, terms, _candidates(study))
+    packed = gzip.compress(json.dumps(index, separators=(",", ":")).encode(), 6, mtime=0)
+    figure = calibration_figure(study.table("tables/calibration.tsv"))
+    body = render(
+        "predictions.html",
+        index=base64.b64encode(packed).decode(),
+        nouns=Nouns.of(data),
+        curated=data.curated,
+        aspects={
+            key: words for key, words in ASPECTS.items() if key in set(data.hierarchy.aspects)
+        },
+        terms=terms,
+        records=track_record(study),
+        figure=study.figure("calibration", figure, simulated=data.simulated),
+        elsewhere=list(study.datasets)[1:],
+    )
+    yield Section(study.titled("Predictions", name), [], body)
+
+
+def track_record(study: Study) -> dict[tuple[bool, bool], str]:
+    """Say how the earlier data's candidates fared, under each setting of the two filters."""
+    if "tables/hit_rates.tsv" not in study or (rates := study.table("tables/hit_rates.tsv")).empty:
+        return {}
+    rates = rates[rates["candidates"] > 0].sort_values("top")
+    quoted = rates[rates["top"] <= max(_QUOTED_TOP, rates["top"].min())]
+    sentences = {}
+    for row in quoted.to_dict("records"):
+        filters = row["understudied_only"], row["no_paralogues"]
+        rate, low, high, chance = (percent(row[k]) for k in ("hit_rate", "low", "high", "chance"))
+        sentences[filters] = (
+            f"Of the {row['candidates']:,} best {'such ' * any(filters)}candidates that the "
+            f"earlier data gave, experiments have since confirmed {row['confirmed']:,}, or {rate} "
+            f"(95% interval {low} to {high}; by chance {chance}). The others may just be untested."
+        )
+    return sentences
+
+
+def _candidates(study: Study) -> pd.DataFrame:
+    table = study.table("candidates.tsv")
+    blanks = {"rank": table.groupby("term").cumcount() + 1, "source": "", "because": ""}
+    blanks |= {"papers": np.nan, "aspect": "", "understudied": False, "paralogue": False}
+    return table.assign(**{name: blank for name, blank in blanks.items() if name not in table})
+
+
+def search_index(data: Dataset, terms: pd.DataFrame, candidates: pd.DataFrame) -> dict[str, Any]:
+    """What the page searches, as columns, which compress well.
+
+    Beside the candidates it has all names and annotations, so it can say why a search finds none.
+    """
+    hierarchy, proteins = data.hierarchy, pd.concat([data.nodes, data.outsiders])
+    predicted = hierarchy.index(terms["term"].to_numpy())
+    annotated = np.flatnonzero(sum(data.known).sum(0))
+    kept = np.unique(hierarchy.ancestors[np.union1d(predicted, annotated)].indices)
+    shown = _shown(candidates)
+    nodes = {key: node for node, key in enumerate(_keys(data.nodes))}
+    node = [nodes[key] for key in _keys(shown)]
+    source, sources = pd.factorize(shown["source"])
+    papers, understudied = np.full(len(data.nodes), -1), np.zeros(len(data.nodes), int)
+    papers[node], understudied[node] = shown["papers"].fillna(-1), shown["understudied"]
+    renamed = proteins["name"].where(proteins["name"] != proteins["symbol"], "")
+    return {
+        "proteins": {
+            "symbol": proteins["symbol"].tolist(),
+            "accession": proteins["accession"].tolist(),
+            "aliases": (renamed + "|" + proteins["synonyms"]).str.strip("|").tolist(),
+            "description": data.nodes["description"].tolist(),
+            "papers": papers.tolist(),
+            "understudied": understudied.tolist(),
+            **{kind: _rows(pairs[:, kept]) for kind, pairs in data.known._asdict().items()},
+        },
+        "terms": {
+            "id": hierarchy.terms[kept].tolist(),
+            "name": hierarchy.titles[kept].tolist(),
+            "aspect": hierarchy.aspects[kept].tolist(),
+            "parents": _rows(hierarchy.parents[kept][:, kept]),
+            "predicted": np.isin(kept, predicted).astype(int).tolist(),
+        },
+        "pairs": {
+            "protein": node,
+            "term": np.searchsorted(kept, hierarchy.index(shown["term"].to_numpy())).tolist(),
+            "percent": (100 * shown["score"]).round().astype(int).tolist(),
+            "rank": shown["rank"].tolist(),
+            "source": source.tolist(),
+            "because": shown["because"].tolist(),
+            "paralogue": shown["paralogue"].astype(int).tolist(),
+        },
+        "sources": sources.tolist(),
+    }
+
+
+def _shown(candidates: pd.DataFrame) -> pd.DataFrame:
+    def among_best(count: int, columns: list[str]) -> pd.Series:
+        return candidates.groupby(columns).cumcount() < count
+
+    best = among_best(_OF_TERM, ["term"]) | among_best(_OF_PROTEIN, ["symbol"])
+    return candidates[best | among_best(_OF_FILTER, [*_FILTERS, "aspect"])].head(_MOST_PAIRS)
+
+
+def _keys(table: pd.DataFrame) -> Iterator[tuple[str, str]]:
+    return zip(table["symbol"].tolist(), table["accession"].tolist(), strict=True)
+
+
+def _rows(matrix: Any) -> list[list[int]]:
+    """Each row's columns, as steps from one to the next: small numbers compress better."""
+    rows = matrix.tocsr().sorted_indices()
+    steps, starts = np.diff(rows.indices, prepend=0), rows.indptr[:-1][np.diff(rows.indptr) > 0]
+    steps[starts] = rows.indices[starts]
+    return [row.tolist() for row in np.split(steps, rows.indptr[1:-1])]
 
 
 @styled()
@@ -28,44 +144,10 @@ def calibration_figure(bands: pd.DataFrame) -> Figure:
     curve, counts = figure.subplots(1, 2)
     curve.plot([0, 1], [0, 1], color=GREY, linestyle="--", linewidth=1)
     curve.plot(bands["score"], bands["known"], "o-", color=colour("fusion"), markersize=4)
-    curve.set(title="Calibration", xlabel="Out-of-fold score", ylabel="Share known to be right")
+    curve.set(title="Calibration", xlabel="Out-of-fold score", ylabel="Share already known")
     widths = bands["high"] - bands["low"]
     counts.bar(bands["low"], bands["pairs"], widths, align="edge", color=GREY, log=True)
-    counts.yaxis.set(major_formatter="{x:,.0f}", minor_formatter="")
+    counts.minorticks_off()
+    counts.yaxis.set_major_formatter("{x:,.0f}")
     counts.set(title="Pairs in each band", xlabel="Out-of-fold score")
     return figure
-
-
-def section(files: Mapping[str, str], config: Mapping[str, Any]) -> Section:
-    terms = load_table(files["terms"], numbers=("term_size", "term_precision", "chance"))
-    candidates = load_table(files["candidates"], numbers=("score",))
-    answer = (
-        f"Fusion scored every protein for {len(terms):,} terms, with a median cross-validated "
-        f"precision of {terms['term_precision'].median():.2g} "
-        f"(chance {terms['chance'].median():.2g})."
-    )
-    for band in load_calibration(files["calibration"]).query("low < 0.5 < high").itertuples():
-        answer += (
-            f" Of the {band.pairs:,} pairs that score {band.low:g} to {band.high:g}, "
-            f"{band.known:.0%} are known to be right."
-        )
-    index = _index(candidates, terms)
-    body = render("predictions.html", figure=files["figure"], index=index)
-    return Section("Predictions", [answer], body)
-
-
-def _index(candidates: pd.DataFrame, terms: pd.DataFrame) -> dict[str, Any]:
-    """What the page searches: names once, and each pair as protein, term and thousandths."""
-    best = (candidates.groupby("term").cumcount() < _OF_TERM) | (
-        candidates.groupby("symbol").cumcount() < _OF_PROTEIN
-    )
-    shown = candidates[best].head(_MOST_PAIRS)
-    protein, names = pd.MultiIndex.from_frame(shown[["symbol", "accession"]]).factorize()
-    term = pd.Index(terms["term"]).get_indexer(shown["term"])
-    return {
-        "proteins": names.tolist(),
-        "terms": terms[["term", "term_name", "term_precision"]].fillna(0).to_numpy().tolist(),
-        "pairs": " ".join(
-            map(str, np.c_[protein, term, (1000 * shown["score"]).round()].astype(int).flat)
-        ),
-    }

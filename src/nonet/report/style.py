@@ -1,6 +1,6 @@
 """The look that all figures share, and how they are saved."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BytesIO
 from pathlib import Path
@@ -66,21 +66,15 @@ def write_figure(figure: Figure, path: PathLike) -> None:
 
 
 @styled()
-def save_figure(figure: Figure, path: PathLike, *, simulated: bool = False) -> None:
-    """Write `path` twice, with the suffixes `.png` and `.pdf`."""
+def save_figure(figure: Figure, path: PathLike, *, simulated: bool = False) -> bytes:
+    """Write `path` twice, with the suffixes `.png` and `.pdf`, and return the PNG."""
     if simulated:  # A figure may travel without its report.
-        if isinstance(engine := figure.get_layout_engine(), ConstrainedLayoutEngine):
-            strip = 0.12 / figure.get_figheight()
-            engine.set(rect=(0, strip, 1, 1 - strip))
         figure.text(1, 0, "simulated data ", ha="right", va="bottom", size=7, color=GREY)
-    for suffix in (".png", ".pdf"):
+    if figure.axes and isinstance(engine := figure.get_layout_engine(), ConstrainedLayoutEngine):
+        strip = simulated * 0.12 / figure.get_figheight()
+        engine.set(rect=(0, strip, 1, 1 - strip))
+        engine.execute(figure)
+        figure.set_layout_engine(None)  # With an engine, each file would be drawn twice.
+    for suffix in (".pdf", ".png"):
         write_figure(figure, Path(path).with_suffix(suffix))
-        figure.set_layout_engine("none")  # The first drawing has settled the layout.
-
-
-def save_figures(
-    figures: Iterable[tuple[str, Figure]], folder: PathLike, *, simulated: bool = False
-) -> None:
-    """Write each figure into `folder`, under its name."""
-    for name, figure in figures:
-        save_figure(figure, Path(folder, name), simulated=simulated)
+    return Path(path).with_suffix(".png").read_bytes()

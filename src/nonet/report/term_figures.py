@@ -5,23 +5,23 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 import pandas as pd
 from matplotlib import colormaps
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, NullFormatter, ScalarFormatter
 
-from nonet.evaluation.comparison import GROUPS
-from nonet.report.comparison import by_metric, sides
+from nonet.report.score_figures import name_rows
 from nonet.report.style import GREY, INK, PALE, new_figure, styled
 from nonet.report.term_grid import term_grid
-from nonet.report.term_tables import SIGN, WON_BY_COMBINED
-from nonet.report.words import METRICS, colour, title
+from nonet.report.words import METRICS, colour, sides, title
+
+_SIGN = "l2_sign"
+_WON_BY_COMBINED = ("S < C", "C only")
 
 
 def term_figures(
     comparison: pd.DataFrame, tables: Mapping[str, pd.DataFrame]
 ) -> Iterator[tuple[str, Figure]]:
     """Yield each figure that `tables` allow, with its name."""
-    metrics = by_metric(comparison)
+    metrics = _by_metric(comparison)
     for metric, rows in metrics.items():
         yield f"terms_{metric}", term_grid(rows, tables[f"terms_{metric}"])
     if "ranks" in tables:
@@ -32,12 +32,18 @@ def term_figures(
     if "groups" in tables:
         combined = sides(comparison["approach"])[1]
         yield "overlap_combined", winners_figure(tables["overlap_combined"], [*metrics], combined)
-        yield "group_properties", property_figure({m: tables[f"terms_{m}"] for m in metrics})
+        terms = {metric: tables[f"terms_{metric}"] for metric in metrics}
+        yield "group_properties", property_figure(terms, tables["groups"]["group"].tolist())
+
+
+def _by_metric(table: pd.DataFrame) -> dict[str, pd.DataFrame]:
+    parts = dict(list(table.groupby("metric")))
+    return {metric: parts[metric] for metric in METRICS if metric in parts}
 
 
 @styled()
 def rank_figure(ranks: pd.DataFrame) -> Figure:
-    metrics = by_metric(ranks)
+    metrics = _by_metric(ranks)
     names = ranks["approach"].unique()
     columns = min(2, len(metrics))
     rows = -(-len(metrics) // columns)
@@ -56,7 +62,7 @@ def rank_figure(ranks: pd.DataFrame) -> Figure:
         axes.set(title=METRICS[metric], xlim=(0, 1))
     for axes in panels[-1]:
         axes.set_xlabel(f"Share of the {counts[0].sum()} terms")
-    _name_rows(panels[0, 0], list(names))
+    name_rows(panels[0, 0], list(names))
     labels = [*(f"Rank {rank}" for rank in range(1, len(shades))), "Not significant"]
     keys = [bars[0] for bars in panels[0, 0].containers]
     figure.legend(
@@ -73,13 +79,13 @@ def rank_figure(ranks: pd.DataFrame) -> Figure:
 
 @styled()
 def sign_figure(overlaps: pd.DataFrame) -> Figure:
-    metrics = by_metric(overlaps)
+    metrics = _by_metric(overlaps)
     names = list(overlaps["approach"].unique())
     figure = new_figure(9, 1.3 + 0.32 * len(names))
     panels = figure.subplots(1, len(metrics), sharex=True, sharey=True, squeeze=False)[0]
     for axes, (metric, table) in zip(panels, metrics.items(), strict=True):
         left = np.zeros(len(names))
-        parts = {"sign_only": colour(SIGN), "both": INK, "approach_only": list(map(colour, names))}
+        parts = {"sign_only": colour(_SIGN), "both": INK, "approach_only": list(map(colour, names))}
         for column, shade in parts.items():
             bars = axes.barh(range(len(names)), table[column], left=left, color=shade)
             left = left + table[column].to_numpy()
@@ -89,9 +95,9 @@ def sign_figure(overlaps: pd.DataFrame) -> Figure:
     widest = overlaps[list(parts)].sum(axis=1).max()
     panels[0].set_xlim(0, 1.6 * max(widest, 1))
     panels[0].xaxis.set_major_locator(MaxNLocator(3, integer=True))
-    _name_rows(panels[0], names)
+    name_rows(panels[0], names)
     figure.supxlabel(
-        f"Terms with rank 1: {title(SIGN)} alone (blue) / both (black) / the other alone", size=9
+        f"Terms with rank 1: {title(_SIGN)} alone (blue) / both (black) / the other alone", size=9
     )
     return figure
 
@@ -105,13 +111,13 @@ def winners_figure(overlaps: pd.DataFrame, metrics: list[str], combined: list[st
     tallest = max(overlaps["terms"], default=1)
     widest = max(overlaps.groupby(["metric", "group"]).size().max() if len(overlaps) else 0, 4)
     for (row, column), axes in np.ndenumerate(panels):
-        metric, group = metrics[row], WON_BY_COMBINED[column]
+        metric, group = metrics[row], _WON_BY_COMBINED[column]
         sets = overlaps[(overlaps["metric"] == metric) & (overlaps["group"] == group)]
         terms = sets["terms"].to_numpy(int)
         bars = axes.bar(range(len(sets)), 3.5 * terms / tallest, 0.6, bottom=-0.3, color=GREY)
         axes.bar_label(bars, terms, size=8)
-        for x, members in enumerate(sets["approaches"].str.split("|")):
-            dots = [colour(name) if name in members else "#EEEEEE" for name in combined]
+        for x, members in enumerate(sets["approaches"]):
+            dots = [colour(name) if name in members.split("|") else "#EEEEEE" for name in combined]
             axes.scatter(np.full(len(places), x), places, s=55, color=dots)
         axes.set(title=f"{METRICS[metric]}, {group}: {terms.sum()} terms", xticks=[])
         axes.set(xlim=(-0.6, widest - 0.4), ylim=(places[-1] - 0.7, 4.4), frame_on=False)
@@ -121,12 +127,12 @@ def winners_figure(overlaps: pd.DataFrame, metrics: list[str], combined: list[st
 
 
 @styled()
-def property_figure(terms: Mapping[str, pd.DataFrame]) -> Figure:
+def property_figure(terms: Mapping[str, pd.DataFrame], groups: list[str]) -> Figure:
     figure = new_figure(9, 4.4)
     panels = figure.subplots(2, len(terms), sharex="row", sharey=True, squeeze=False)
     for (row, column), axes in np.ndenumerate(panels):
         metric, table = list(terms.items())[column]
-        values, places = table[("positives", "depth")[row]], table["group"].map(GROUPS.index)
+        values, places = table[("positives", "depth")[row]], table["group"].map(groups.index)
         jitter = np.arange(len(table)) * 0.618 % 1 * 0.5 - 0.25
         axes.scatter(values, places + jitter, s=9, color=GREY, linewidths=0)
         medians = values.groupby(places).median()
@@ -135,11 +141,6 @@ def property_figure(terms: Mapping[str, pd.DataFrame]) -> Figure:
     panels[0, 0].set_xscale("log", base=2)
     panels[0, 0].xaxis.set(major_formatter=ScalarFormatter(), minor_formatter=NullFormatter())
     panels[1, 0].xaxis.set_major_locator(MaxNLocator(4, integer=True, min_n_ticks=1))
-    panels[0, 0].set_yticks(range(len(GROUPS)), GROUPS)
-    panels[0, 0].set_ylim(len(GROUPS) - 0.4, -0.6)
+    panels[0, 0].set_yticks(range(len(groups)), groups)
+    panels[0, 0].set_ylim(len(groups) - 0.4, -0.6)
     return figure
-
-
-def _name_rows(axes: Axes, approaches: list[str]) -> None:
-    axes.set_yticks(range(len(approaches)), list(map(title, approaches)))
-    axes.set_ylim(len(approaches) - 0.5, -0.5)

@@ -4,6 +4,7 @@ All charts share one set of axes, in inches, and all bars are one collection: wi
 term, 131 terms would take a minute to draw.
 """
 
+import textwrap
 from typing import Any
 
 import numpy as np
@@ -13,15 +14,15 @@ from matplotlib.colors import to_rgba_array
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
-from nonet.report.comparison import by_term
+from nonet.report.score_figures import by_term
 from nonet.report.style import INK, PALE, styled
 from nonet.report.words import METRICS, colour, title
 
 MAX_TERMS = 280
 
-_COLUMNS, _LEGEND_COLUMNS = 7, 4
+_COLUMNS, _LEGEND_COLUMNS = 6, 4
 _WIDTH, _MARGIN = 9.0, 0.3
-_CELL_WIDTH, _CELL_HEIGHT = (_WIDTH - _MARGIN) / _COLUMNS, 0.85
+_CELL_WIDTH, _CELL_HEIGHT = (_WIDTH - _MARGIN) / _COLUMNS, 1.05
 _CHART_WIDTH, _CHART_HEIGHT = _CELL_WIDTH - 0.15, 0.55
 _HEADING_HEIGHT = 0.28
 
@@ -51,9 +52,9 @@ def term_grid(rows: pd.DataFrame, terms: pd.DataFrame) -> Figure:
     axes.add_collection(_levels(x, y, np.ones(len(x)), colors=PALE))
     axes.add_collection(_bars(x, y, means, significant))
     axes.add_collection(_levels(x, y, shown["random"].to_numpy(), colors=INK, linestyles=":"))
-    for at_x, at_y, task, positives in zip(x, y, shown["task"], shown["positives"], strict=True):
-        name = task if len(task) <= 14 else task[:13] + "…"
-        axes.text(at_x, at_y - _CHART_HEIGHT - 0.04, f"{name} ({positives})", size=7)
+    for at_x, at_y, term in zip(x, y, shown.itertuples(), strict=True):
+        name = textwrap.fill(f"{term.title} ({term.positives})", 28, max_lines=3, placeholder="…")
+        axes.text(at_x, at_y - _CHART_HEIGHT - 0.03, name, size=6.5, va="bottom", linespacing=1)
     for at_y, heading in headings:
         axes.text(_MARGIN, at_y, heading, size=10, weight="bold")
         for value in (0, 1):

@@ -2,8 +2,12 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 from nonet.approaches.catalog import APPROACHES
+
+if TYPE_CHECKING:
+    from nonet.dataset.dataset import Dataset
 
 METRICS = {
     "aupr": "AUPR",
@@ -11,7 +15,11 @@ METRICS = {
     "recall": "Recall",
     "f_score": "F-score",
     "accuracy": "Accuracy",
+    "auroc": "AUROC",
+    "fmax": "Fmax",
 }
+# The test that is most like real use comes first, and gives the report its headline.
+PROTOCOL_ORDER = ("temporal", "strict", "strict_grouped", "paper")
 # A user's own labels have no aspect.
 ASPECTS = {"F": "Molecular function", "P": "Biological process", "C": "Cellular component", "": ""}
 # How a pair is annotated, for each status of predictions.parquet that says it is.
@@ -21,6 +29,23 @@ STATUSES = {
     "electronic": "inferred by a program",
     "NOT": "ruled out",
 }
+
+
+class Nouns(NamedTuple):
+    """What to call the things in a dataset."""
+
+    node: str
+    nodes: str
+    edge: str
+    term: str
+    terms: str
+
+    @classmethod
+    def of(cls, data: "Dataset") -> "Nouns":
+        proteins = data.curated or (data.nodes["sequence"] != "").any()
+        node = ("protein", "proteins", "interaction") if proteins else ("node", "nodes", "edge")
+        term = ("class", "classes") if data.exclusive else ("label", "labels")
+        return cls(*node, *(("function", "functions") if data.curated else term))
 
 
 def colour(approach: str) -> str:
@@ -42,14 +67,21 @@ def in_order(approaches: Iterable[str]) -> list[str]:
     return sorted((name for name in APPROACHES if name in chosen), key=place)
 
 
+def sides(approaches: Iterable[str]) -> tuple[list[str], list[str]]:
+    """Return the single-level and the combined-level ones of the paper's approaches."""
+    ranked = [a for a in in_order(approaches) if APPROACHES[a].family in ("graphlet", "deep")]
+    single = [a for a in ranked if len(APPROACHES[a].levels) == 1]
+    return single, [a for a in ranked if a not in single]
+
+
 def listed(items: Sequence[str]) -> str:
     """Return `a, b and c`."""
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
-def counted(count: int, noun: str, plural: str = "") -> str:
+def counted(count: int, noun: str) -> str:
     """Return `1 term` or `1,200 terms`."""
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+    return f"{count:,} {noun if count == 1 else noun + ('es' if noun.endswith('ch') else 's')}"
 
 
 def score(value: float, sign: str = "") -> str:

@@ -1,4 +1,6 @@
-"""Pictures of a dataset: the network of networks itself, and the funnel that led to it."""
+"""The report's section on a dataset: its size, its sources, and the funnel that led to it."""
+
+from collections.abc import Iterator
 
 import networkx as nx
 import numpy as np
@@ -9,10 +11,41 @@ from matplotlib.figure import Figure
 from nonet.graph.edges import edges_of
 from nonet.graph.non import NetworkOfNetworks
 from nonet.report.drawing import draw_network, unit_layout
+from nonet.report.html import render
+from nonet.report.study import Section, Study
 from nonet.report.style import GREY, PALETTE, new_figure, styled
+from nonet.report.words import Nouns
 
 _SHOWN, _OPENED = 28, 4
 _PIXELS = 600
+
+
+def sections(study: Study) -> Iterator[Section]:
+    for number, (name, data) in enumerate(study.datasets.items()):
+        nouns, drawn = Nouns.of(data), {"network": network_figure(data.non, data.nodes["symbol"])}
+        dropped = None
+        # The accounts of what was left out are those of the first dataset.
+        if not number and "tables/funnel.tsv" in study:
+            drawn["funnel"] = funnel_figure(study.table("tables/funnel.tsv"))
+        if not number and "dropped.tsv" in study:
+            reasons = study.table("dropped.tsv").groupby(["stage", "reason"], sort=False)
+            dropped = reasons["count"].sum()
+        counts = {
+            nouns.nodes: len(data.nodes),
+            f"{nouns.edge}s": data.network.top.edges,
+            "with an inner network": data.with_inner.sum(),
+            "with a sequence": (data.nodes["sequence"] != "").sum(),
+            f"known {nouns.terms}": data.known.trusted.nnz,
+        }
+        figures = [
+            study.figure(f"data/{name}/{key}", figure, simulated=data.simulated)
+            for key, figure in drawn.items()
+        ]
+        evidence = [part.partition("/")[2] for part in data.parts if part.startswith("evidence/")]
+        body = render(
+            "data.html", counts=counts, figures=figures, dropped=dropped, evidence=evidence
+        )
+        yield Section(study.titled("Data", name), [], body)
 
 
 @styled()
