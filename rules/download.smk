@@ -33,9 +33,11 @@ os.environ[DOWNLOADS] = json.dumps(subset(config["downloads"], "cache", "attempt
 rule download:
     """The study's copy of a provider's file, which its receipt pins."""
     output:
-        file=f"{RESULTS}/sources/{{source}}",
-        # Only the receipt outlives a failure, or an old file would pass for that of a new address.
-        receipt=update(f"{RESULTS}/sources/{{source}}.json"),
+        # A release may not be had again, so the first two outlive a failure. The third does not,
+        # or the old file would pass for that of a new address.
+        file=update(f"{RESULTS}/sources/{{source}}"),
+        pin=update(f"{RESULTS}/sources/pinned/{{source}}.json"),
+        receipt=f"{RESULTS}/sources/{{source}}.json",
     log:
         f"{RESULTS}/logs/download/{{source}}.log",
     wildcard_constraints:

@@ -7,8 +7,9 @@ def present(*sources):
 
 def source_files(*sources, suffix=""):
     """Rule inputs by source, to unpack: the study's copy of a URL, or the local file."""
-    copies = {source: f"{RESULTS}/sources/{source}{suffix}" for source in sources}
-    return tracked(**{s: copies[s] if is_url(SOURCES[s]) else SOURCES[s] for s in sources})
+    copies = {s: f"{RESULTS}/sources/{s}" for s in sources if is_url(SOURCES[s])}
+    files = subset(SOURCES, *sources) | {s: copy + suffix for s, copy in copies.items()}
+    return tracked(**files, **{f"{s}_receipt": f"{copy}.json" for s, copy in copies.items()})
 
 
 def ledger_files(stage):

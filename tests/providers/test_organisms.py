@@ -2,6 +2,7 @@
 
 import gzip
 import re
+import shutil
 import subprocess
 import sys
 from datetime import date
@@ -191,7 +192,7 @@ def test_the_workflow_downloads_once_and_refreshes_on_request(provider, tmp_path
         config = {"name": "human", "sources": sources, "downloads": downloads}
         (tmp_path / "study.yaml").write_text(yaml.safe_dump(config))
         command = ["-m", "snakemake", "-s", PROJECT / "Snakefile", "-d", tmp_path / folder, "-c1"]
-        arguments = ["--configfile", tmp_path / "study.yaml", *options, "--", copy]
+        arguments = ["--configfile", tmp_path / "study.yaml", *options, "--", f"{copy}.json"]
         return subprocess.run(
             [sys.executable, *command, *arguments], capture_output=True, text=True
         )
@@ -209,16 +210,18 @@ def test_the_workflow_downloads_once_and_refreshes_on_request(provider, tmp_path
     provider.serve(path, WEB_PAGE)
     failed = run("one")
     assert failed.returncode and failed.stderr.count("this is a web page") == 1
-    assert not list((tmp_path / "one/results/human").glob("sources/*"))
+    assert not list((tmp_path / "one/results/human").glob("sources/biogrid*"))
     release("OLD")
     assert run("one").returncode == 0
-    for receipt in (*tmp_path.glob("cache/*/*/*.json"), *tmp_path.glob("one/*/*/sources/*.json")):
+    for receipt in (*tmp_path.glob("cache/*/*/*.json"), *tmp_path.glob("one/*/*/sources/*/*.json")):
         receipt.write_text(receipt.read_text().replace(str(date.today()), "2026-01-03"))
     release("NEW")
     assert run("two", refresh=date.today()).returncode == 0
+    shutil.rmtree(tmp_path / "cache")
     assert run("one", "--forcerun", "download").returncode == 0
     assert (names("one"), names("two")) == (["A", "OLD"], ["A", "NEW"])
     assert len(provider.requests) == 3
     # After a failure, the file from the former address must not pass for the new one.
     sources["biogrid"] = provider.url + "/moved.zip"
-    assert run("one").returncode and run("one").returncode
+    assert run("one").returncode
+    assert names("one") == ["A", "OLD"] and not (tmp_path / f"one/{copy}.json").exists()

@@ -4,11 +4,12 @@ from nonet.providers.sources import obtain
 
 log_to(snakemake.log[0])
 cache, client = downloader()
-obtain(
+receipt = obtain(
     snakemake.wildcards.source,
     copy=snakemake.output.file,
-    receipt_path=snakemake.output.receipt,
+    receipt_path=snakemake.output.pin,
     **snakemake.params.request,
     cache=cache,
     client=client,
 )
+receipt.save(snakemake.output.receipt)
