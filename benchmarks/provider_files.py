@@ -34,7 +34,7 @@ from nonet.providers.uniprot import read_uniprot
 
 RANDOM = np.random.default_rng(0)
 GENES = 20_000
-SOLVED, CONSTRUCTS, SHARDS = 8000, 60_000, 8
+SOLVED, CONSTRUCTS = 8000, 60_000
 CHANNELS = ["neighborhood", "fusion", "cooccurence", "coexpression", "experimental"]
 GENE_HEADINGS = [
     *("Entrez Gene", "BioGRID ID", "Systematic Name", "Official Symbol", "Synonyms"),
@@ -193,13 +193,17 @@ def make_constructs(folder, scale):
         chains.append("GSH" + "".join(mutant(whole[start : start + length], share)))
     pd.DataFrame({"sequence": ["".join(p) for p in proteins]}).to_parquet(folder / "proteins")
     pd.DataFrame({"sequence": chains}).to_parquet(folder / "chains")
-    return f"{SOLVED:,} proteins, {len(chains):,} chain sequences, in {SHARDS} shards"
+    return f"{SOLVED:,} proteins, {len(chains):,} chain sequences"
 
 
-def best_hits_one_shard(folder):
+def best_hits_seeded(folder, aligner="seeded", shards=1):
     tables = (pd.read_parquet(folder / name) for name in ("proteins", "chains"))
-    search = {"aligner": "blastp", "e_value": 1e-5, "listed_only": True}
-    search_from_chains(*tables, shard=0, shards=SHARDS, **search)
+    search = {"aligner": aligner, "e_value": 1e-5, "listed_only": True}
+    search_from_chains(*tables, shard=0, shards=shards, **search)
+
+
+def best_hits_blastp_a_fiftieth(folder):
+    best_hits_seeded(folder, "blastp", 50)
 
 
 class StructureHandler(BaseHTTPRequestHandler):
@@ -244,7 +248,7 @@ CASES = {
     "biogrid": (make_biogrid, biogrid_check, biogrid_to_network, biogrid_pandas_read_only),
     "string": (make_string, string_links, string_channels),
     "papers": (make_papers, papers_of_organism),
-    "best_hits": (make_constructs, best_hits_one_shard),
+    "best_hits": (make_constructs, best_hits_seeded, best_hits_blastp_a_fiftieth),
     "swissprot": (make_swissprot, swissprot_entries),
     "chains": (make_chains, chains_of_entries, chains_biopython_read_only),
     "downloads": (make_downloads, downloads_first, downloads_cached),

@@ -3,7 +3,6 @@
 name: example
 studies: [biological, synthetic, alignment]
 simulate: true
-aligner: auto
 structure_jobs: 1
 interactions: {channels: [coexpression]}
 

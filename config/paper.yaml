@@ -22,6 +22,8 @@ evidence: {publications: false, domains: false, genetic: false, string: false}
 min_modelled: 0
 resolution:
   keep_missing: true
+aligner: blastp
+structure_jobs: 8
 best_hits:
   listed_only: false
 

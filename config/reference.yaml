@@ -137,8 +137,8 @@ sets: {}
 # Tables with a node and its numbers in each row, as {name: file}.
 vectors: {}
 
-# What pairs proteins with PDB chains: blastp, or smith-waterman, which needs no BLAST+.
-aligner: blastp
+# What pairs proteins with PDB chains: nonet's own search, the paper's, or an exact one.
+aligner: seeded
 
 # Reciprocal best hits between proteins and PDB chains.
 best_hits:
@@ -153,8 +153,8 @@ contact_cutoff: 6.0
 # Residues of predicted models with a lower confidence are left out.
 min_plddt: 70.0
 
-# How many jobs share each best-hit search, and the reading of structures.
-structure_jobs: 8
+# How many jobs share each best-hit search. blastp is slow enough to need more.
+structure_jobs: 2
 
 # The all-against-all sequence search behind homology, fusion and strict_grouped.
 homologues:

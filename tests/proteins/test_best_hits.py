@@ -15,7 +15,7 @@ from nonet.proteins.candidates import proteins_with_entries
 
 needs_blast = pytest.mark.skipif(not shutil.which("blastp"), reason="BLAST+ is not installed")
 pytestmark = pytest.mark.parametrize(
-    "aligner", [pytest.param("blastp", marks=needs_blast), "smith-waterman"]
+    "aligner", [pytest.param("blastp", marks=needs_blast), "seeded"]
 )
 LETTERS = list("ACDEFGHIKLMNPQRSTVWY")
 ACTIN, CALMODULIN, OTHER, LONELY = map("".join, np.random.default_rng(4).choice(LETTERS, (4, 150)))

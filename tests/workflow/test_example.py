@@ -57,7 +57,7 @@ def test_the_documented_outputs_exist_and_say_that_they_are_simulated(results):
     predictions = pd.read_parquet(results / "predictions.parquet")
     assert {"accession", "symbol", "term", "score", "known"} <= set(predictions)
     provenance = json.loads((results / "provenance.json").read_text())
-    assert provenance["simulated"] and provenance["aligner"] == "smith-waterman"
+    assert provenance["simulated"] and provenance["aligner"] == "seeded"
     assert len(provenance["sources"]["biogrid"]["sha256"]) == 64
     assert {"numpy", "snakemake", "torch"} <= provenance["versions"].keys()
     assert json.loads((results / "summary.json").read_text())["simulated"]

@@ -1,9 +1,8 @@
 """Config keys: best hits, structure networks, sequence hits and the example."""
 
-import shutil
-from typing import Literal, Self
+from typing import Literal
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from nonet.config.own import OwnData
 from nonet.config.section import Section
@@ -22,31 +21,19 @@ class Homologues(Section):
 
 
 class StructureKeys(Section):
-    aligner: Literal["blastp", "smith-waterman", "auto"] = "blastp"
-    """What pairs proteins with PDB chains: blastp, or smith-waterman, which needs no BLAST+."""
+    aligner: Literal["seeded", "blastp", "smith-waterman"] = "seeded"
+    """What pairs proteins with PDB chains: nonet's own search, the paper's, or an exact one."""
     best_hits: BestHits = BestHits()
     """Reciprocal best hits between proteins and PDB chains."""
     contact_cutoff: float = Field(default=6.0, gt=0, le=30)
     """Two residues are in contact if they have atoms of C, N, O or S within this many Å."""
     min_plddt: float = Field(default=70.0, ge=0, le=100)
     """Residues of predicted models with a lower confidence are left out."""
-    structure_jobs: int = Field(default=8, ge=1, le=1000)
-    """How many jobs share each best-hit search, and the reading of structures."""
+    structure_jobs: int = Field(default=2, ge=1, le=1000)
+    """How many jobs share each best-hit search. blastp is slow enough to need more."""
     homologues: Homologues = Homologues()
     """The all-against-all sequence search behind homology, fusion and strict_grouped."""
     own: OwnData = OwnData()
     """The files of the study `own`."""
     simulate: bool = False
     """For the example: write the simulated files that it names, and say so in the outputs."""
-
-    @model_validator(mode="after")
-    def _choose_aligner(self) -> Self:
-        """Settle `auto` here, so that the aligner in use is recorded and tracked for reruns."""
-        if self.aligner == "auto":
-            if not self.simulate:
-                raise ValueError(
-                    "`aligner: auto` is for the example alone; choose blastp or smith-waterman"
-                )
-            installed = shutil.which("blastp") and shutil.which("makeblastdb")
-            self.aligner = "blastp" if installed else "smith-waterman"
-        return self

@@ -19,5 +19,5 @@ def check_requirements(config: Mapping[str, Any]) -> None:
             if not shutil.which(program):
                 raise InputError(
                     f"`{program}` is not installed. Install BLAST+ (`apt install ncbi-blast+` or "
-                    "`brew install blast`), or set `aligner: smith-waterman` in the config."
+                    "`brew install blast`), or set `aligner: seeded` in the config."
                 )

@@ -24,7 +24,7 @@ def blastp(
     if not (shutil.which("blastp") and shutil.which("makeblastdb")):
         raise InputError(
             "blastp is not installed. Install BLAST+ (`apt install ncbi-blast+`, "
-            "`brew install blast`), or set `aligner: smith-waterman`."
+            "`brew install blast`), or set `aligner: seeded`."
         )
     with tempfile.TemporaryDirectory() as folder:
         # BLAST+ rewrites ids that look like accessions, so sequences go by number.
