@@ -108,6 +108,7 @@ if USES_PDB:
         params:
             settings=lambda wildcards: {
                 "templates": TEMPLATES,
+                "e_value": SEARCH["e_value"],
                 "max_missing": config["downloads"]["max_missing"],
                 "choice": subset(config, "min_modelled", "min_plddt")
                 | {"models_for_all": config["alphafold"]},

@@ -63,7 +63,7 @@ def named(pairs):
 def test_proteins_rank_the_entries_listed_for_them_and_paralogues_keep_their_own(aligner):
     hits = shards(search_from_chains, aligner=aligner, e_value=1e-5, listed_only=True)
     ledger = Ledger("test")
-    pairs = listed_best_hits(SEARCHED, CHAINS, hits, LISTED, ledger=ledger)
+    pairs = listed_best_hits(SEARCHED, CHAINS, hits, LISTED, e_value=1e-5, ledger=ledger)
     assert named(pairs) == {
         "ACTA": "2lowA 1nmrA 4cutA",
         "ACTB": "6mutA",
@@ -80,3 +80,18 @@ def test_the_papers_pairs_hit_each_other_best_whatever_is_listed(aligner):
     forth = shards(search_from_proteins, back, **options)
     pairs = reciprocal_best_hits(SEARCHED, CHAINS, back, forth, ledger=Ledger("test"))
     assert named(pairs) == {"ACTA": "3topA", "BORROWER": "5farA", "CALM1": "8twoA"}
+
+
+def test_a_construct_without_a_long_loop_stays_with_its_protein(aligner):
+    construct = ACTIN + OTHER
+    relative = "".join("A" if at % 4 == 0 else letter for at, letter in enumerate(construct))
+    sequences = {"KINASE": ACTIN + LONELY[:90] + OTHER, "RELATIVE": relative}
+    proteins = pd.DataFrame(sequences.items(), columns=["accession", "sequence"]).assign(
+        node=[0, 1]
+    )
+    chains = pd.DataFrame([("1kin", "A", 2, construct)], columns=CHAINS.columns)
+    listed = pd.DataFrame({"accession": ["KINASE"], "entry": ["1kin"]})
+    options = {"aligner": aligner, "e_value": 1e-5, "listed_only": True}
+    hits = search_from_chains(proteins, chains, shard=0, shards=1, **options)
+    pairs = listed_best_hits(proteins, chains, hits, listed, e_value=1e-5, ledger=Ledger("test"))
+    assert named(pairs) == {"KINASE": "1kinA"}

@@ -17,7 +17,8 @@ if files.from_proteins:
     forward = pd.concat(map(load_table, files.from_proteins))
     choices = reciprocal_best_hits(*hits, forward, ledger=ledger)
 else:
-    choices = listed_best_hits(*hits, load_table(files.listed), ledger=ledger)
+    listed = load_table(files.listed)
+    choices = listed_best_hits(*hits, listed, e_value=settings["e_value"], ledger=ledger)
 
 ledger.stage = "structures"
 nodes = load_table(files.nodes)

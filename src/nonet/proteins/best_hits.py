@@ -4,11 +4,14 @@
 sequence`. Searches run on distinct sequences, which hits name by their rank in sorted order.
 """
 
+from collections.abc import Iterator
+
 import numpy as np
 import pandas as pd
 
 from nonet.io.ledger import Ledger
 from nonet.proteins.search import Aligner, search
+from nonet.proteins.search.scoring import plain_self_scores
 
 CHOICE_COLUMNS = ["node", "accession", "entry", "chain", "identity", "length"]
 # Among chains of one score, the best resolved comes first.
@@ -16,6 +19,8 @@ _PREFERENCE = ["resolution", "entry", "chain"]
 # A chain may be a listed protein's although a paralogue scores this share better, by a mutation in
 # the construct or by BLAST's correction for composition.
 _NEAR_TIE = 0.9
+# An exact alignment with this share of the chain's score against itself needs no search for rivals.
+_NEAR_COPY = 0.8
 _MAX_CHOICES = 10
 
 
@@ -85,6 +90,7 @@ def listed_best_hits(
     from_chains: pd.DataFrame,
     listed: pd.DataFrame,
     *,
+    e_value: float,
     ledger: Ledger,
 ) -> pd.DataFrame:
     """Each protein's chains in the entries `listed` for it, as `CHOICE_COLUMNS`, the best first.
@@ -95,18 +101,41 @@ def listed_best_hits(
     hit = _ranked(proteins, "target").drop(columns="sequence").merge(from_chains)
     own = _ranked(chains, "query").merge(hit).merge(listed[["accession", "entry"]])
     best = own[own["score"] == own.groupby(["entry", "chain"])["score"].transform("max")]
+    taken = pd.MultiIndex.from_frame(best[["entry", "chain"]])
+    free = chains[~pd.MultiIndex.from_frame(chains[["entry", "chain"]]).isin(taken)]
+    best = pd.concat([best, *_near_copies(proteins, best["node"], free.merge(listed), e_value)])
     ranked = best.sort_values(["score", *_PREFERENCE], ascending=[False, True, True, True])
     pairs = ranked.drop_duplicates(["node", "entry"]).groupby("node").head(_MAX_CHOICES)
     _account(proteins, hit, pairs, "no chain of the entries listed for it hits it best", ledger)
     return _choices(pairs)
 
 
+def _near_copies(
+    proteins: pd.DataFrame, paired: pd.Series, chains: pd.DataFrame, e_value: float
+) -> Iterator[pd.DataFrame]:
+    """Align the proteins that got no chain exactly with the `chains` listed for their accession.
+
+    A fast search stops at a deleted loop, as in KIT's kinase domain, and misses some peptides.
+    """
+    residues = sum(map(len, _distinct(proteins)))
+    left = proteins[~proteins["node"].isin(paired)].rename(columns={"sequence": "whole"})
+    for _, rows in left.merge(chains, on="accession").groupby("node"):
+        whole, texts = rows["whole"].iloc[0], rows["sequence"].tolist()
+        # As strict as the search of all proteins.
+        limit = e_value * len(whole) / residues
+        hits = search(texts, [whole], e_value=limit, ranges=True, aligner="smith-waterman")
+        hits = hits[hits["score"] >= _NEAR_COPY * plain_self_scores(texts)[hits["query"]]]
+        if len(hits):
+            yield rows.iloc[hits["query"]].assign(**hits[["score", "identity"]].to_dict("list"))
+
+
 def _account(
     proteins: pd.DataFrame, hit: pd.DataFrame, paired: pd.DataFrame, reason: str, ledger: Ledger
 ) -> None:
     everyone, near = set(proteins["accession"]), set(hit["accession"])
-    ledger.drop("no PDB chain has it as its best hit", everyone - near)
-    ledger.drop(reason, near - set(paired["accession"]))
+    unpaired = everyone - set(paired["accession"])
+    ledger.drop("no PDB chain has it as its best hit", unpaired - near)
+    ledger.drop(reason, unpaired & near)
 
 
 def _choices(pairs: pd.DataFrame) -> pd.DataFrame:
