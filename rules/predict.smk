@@ -16,9 +16,7 @@ PREDICTION_OUTPUTS = {
     "hit_rates": "tables/hit_rates.tsv",
 }
 PREDICTION_FILES = [
-    f"{folder}/{name}"
-    for folder in PREDICTED
-    for name in (*PREDICTION_OUTPUTS.values(), "model")
+    f"{folder}/{name}" for folder in PREDICTED for name in (*PREDICTION_OUTPUTS.values(), "model")
 ]
 # `Model` imports these by name.
 PREDICTION_CODE = [f"nonet.prediction.{name}" for name in ("all_terms", "tables", "explanation")]
