@@ -124,6 +124,8 @@ def test_options_settle_doubt(read):
         (CLASSES + "1-Mar\ta\n", {}, "line 7: 1-Mar is not a node .* into dates"),
         (CLASSES + "MARCH1\tc\n", {}, "line 7: the class c has 1 of the 3 nodes"),
         (CLASSES + "NA\tb\n", {"label_kind": "classes"}, "line 7: a second class for NA"),
+        ("tp53\trare\n" + CLASSES, {}, "line 1: tp53 is not a node"),
+        (CLASSES + "NA\tKinase\nTP53\tkinase\n", {}, "line 8: the label kinase differs"),
         (rows("{g}\ta"), {}, "Add a second class"),
         ("X\ta\nY\ta\n", {"skip_unknown_nodes": True}, "X is not a node"),
     ],

@@ -41,3 +41,9 @@ def test_written_names_come_back_and_never_start_a_formula(tmp_path_factory, nam
     assert load_table(path, numbers=["value"])["name"].tolist() == names
     cells = pd.read_csv(path, sep="\t", dtype=str, na_filter=False)["name"]
     assert not cells.str.match(r"[=@]|[+-].*[a(]").any()
+
+
+def test_other_names_and_numbers_are_written_as_they_are(tmp_path):
+    names = ["NA", "007", "SEPT2", "5'-nucleotidase", "-", "-1e-05", "HLA-A", "(+)-catechin"]
+    write_table(pd.DataFrame({"=name": names}), tmp_path / "a.tsv")
+    assert (tmp_path / "a.tsv").read_text().split() == ["'=name", *names]

@@ -74,6 +74,12 @@ def label_parts(
         _report_unknown(path, unknown["node"], names, stop=rows.empty or not skip_unknown_nodes)
         ledger.drop("not a node of the network", unknown["node"])
 
+    spellings = rows["label"].drop_duplicates()
+    if len(twins := spellings[spellings.str.lower().duplicated() & (spellings.str.len() > 3)]):
+        raise InputError(
+            f"{_place(path, twins.index[0])}: the label {twins.iloc[0]} differs from an earlier "
+            "one only in letter case. Spell them alike, or make them differ."
+        )
     repeats = rows[rows["node"].duplicated()]
     if label_kind == "classes" and len(repeats):
         raise InputError(

@@ -211,7 +211,8 @@ class Table:
             verdict = words.is_heading(rows[best], rows[best + 1 :], self.roles, max(required, 1))
             is_unique = self.cells.count(rows[best]) <= len(rows[best])
             if nodes:
-                is_foreign = is_unique and not any(cell in nodes for cell in rows[best])
+                spellings = {cell.casefold() for cell in rows[best]}
+                is_foreign = is_unique and spellings.isdisjoint(map(str.casefold, nodes))
                 verdict = rows[best][0] not in nodes and bool(verdict or is_foreign)
             # Users who give each column's role say that there are no headings.
             if verdict is None and is_unique and required > 1 and not wanted:

@@ -39,8 +39,16 @@ class _Checked(io.RawIOBase):
         return True
 
     def readinto(self, buffer: Any) -> int:
+        data = self._take(len(buffer))
+        buffer[: len(data)] = data
+        return len(data)
+
+    def readall(self) -> bytes:
+        return b"".join(iter(lambda: self._take(2**16), b""))
+
+    def _take(self, size: int) -> bytes:
         try:
-            data = self._stream.read(len(buffer))
+            data = self._stream.read(size)
         except _DAMAGE as error:
             raise InputError(f"{self._name}: the file is truncated or damaged ({error}).") from None
         self._count += len(data)
@@ -49,11 +57,7 @@ class _Checked(io.RawIOBase):
                 f"{self._name}: it unpacks to more than {self._limit / 2**20:,.0f} MB, "
                 "the limit for such a file."
             )
-        buffer[: len(data)] = data
-        return len(data)
-
-    def readall(self) -> bytes:
-        return b"".join(iter(lambda: self.read(2**20), b""))
+        return data
 
     def close(self) -> None:
         self._stream.close()

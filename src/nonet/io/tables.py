@@ -1,5 +1,6 @@
 """The tables that nonet writes: Parquet, CSV or TSV, and compressed, as their names say."""
 
+import re
 from collections.abc import Collection
 
 import pandas as pd
@@ -44,10 +45,10 @@ def _separator(path: PathLike) -> str:
 
 
 def _guarded(table: pd.DataFrame) -> pd.DataFrame:
-    text = table.select_dtypes(exclude=["number", "bool"]).astype("string")
-    return table.assign(
-        **{
-            name: cells.mask(cells.str.match(f"(?:{_FORMULA})", na=False), "'" + cells)
-            for name, cells in text.items()
-        }
-    )
+    """Only what a spreadsheet would run is changed; Parquet holds even that as it is."""
+    table = table.copy()
+    for name, cells in table.select_dtypes(exclude=["number", "bool"]).astype("string").items():
+        runs = cells.str.match(f"(?:{_FORMULA})", na=False)
+        if runs.any():
+            table[name] = cells.mask(runs & pd.to_numeric(cells, "coerce").isna(), "'" + cells)
+    return table.rename(columns=lambda name: re.sub(f"^(?={_FORMULA})", "'", str(name)))

@@ -48,8 +48,12 @@ class ProteinChain:
 
     def labels(self) -> np.ndarray:
         """Name the residues like `A:GLY:60B`."""
-        rows = zip(*(a.tolist() for a in (self.kinds, self.numbers, self.insertions)), strict=True)
-        return np.array([f"{self.name}:{_text(k)}:{n}{chr(i)}".rstrip() for k, n, i in rows])
+        prefixes = {kind: f"{self.name}:{_text(kind)}:" for kind in set(self.kinds.tolist())}
+        rows = zip(self.kinds.tolist(), self.numbers.tolist(), strict=True)
+        labels = [prefixes[kind] + str(number) for kind, number in rows]
+        for at in np.flatnonzero(self.insertions != ord(" ")):
+            labels[at] += chr(self.insertions[at])
+        return np.array(labels)
 
 
 class StructureFile:
@@ -67,13 +71,12 @@ class StructureFile:
         is_declared &= all(len(chain.name) < 8 for chain in structure[0])
         molecules = None if is_declared else find_molecules(structure[0], path)
         self._atoms = atoms = gemmi.FlatStructure(structure)
-        if not np.abs(atoms.pos).max() < _MAX_COORDINATE:
-            raise InputError(f"{path}: an atom has a missing or impossible coordinate.")
         if molecules is None:
             ids, is_polymer = _codes(atoms.chain_ids), atoms.entity_type == 1
             names = dict.fromkeys(ids[_changes(ids)].tolist())
             molecules = {_text(name): np.flatnonzero((ids == name) & is_polymer) for name in names}
         self._molecules = molecules
+        self._places = atoms.resnums.astype(np.int64) << 8 | atoms.icodes
 
     @property
     def is_predicted(self) -> bool:
@@ -134,8 +137,11 @@ class StructureFile:
 
     def _amino_acids(self, name: str, min_plddt: float) -> ProteinChain | None:
         atoms, rows = self._atoms, self._molecules[name]
-        atom_names, kinds = _codes(atoms.atom_names), _codes(atoms.residue_names)
-        places = atoms.resnums.astype(np.int64) << 8 | atoms.icodes
+        atom_names, kinds, places = (
+            _codes(atoms.atom_names),
+            _codes(atoms.residue_names),
+            self._places,
+        )
         is_heavy = _IS_HEAVY[atoms.elements[rows]]
         # Without a column of elements, CA would be calcium and NE neon.
         is_heavy[~is_heavy] = list(map(_names_heavy_atom, atom_names[rows[~is_heavy]].tolist()))
@@ -146,7 +152,7 @@ class StructureFile:
         if not is_alpha.any():
             return None
         starts = np.flatnonzero(_changes(places[rows]))
-        first, sizes = rows[starts], np.diff(starts, append=len(rows))
+        first, sizes = rows[starts], np.concatenate((starts[1:], [len(rows)])) - starts
         alphas = np.add.reduceat(is_alpha, starts, dtype=int)
         if alphas.max() > 1:
             raise InputError(
@@ -165,8 +171,10 @@ class StructureFile:
             keep &= plddt.round(3) >= (100 * min_plddt if min_plddt < 1 else min_plddt)
         if not keep.any():
             return None
+        xyz = atoms.pos[rows[keep.repeat(sizes)]]
         first, sizes = first[keep], sizes[keep]
-        xyz = atoms.pos[rows[np.repeat(keep, np.diff(starts, append=len(rows)))]]
+        if not np.abs(xyz).max() < _MAX_COORDINATE:
+            raise InputError(f"{self.path}: an atom has a missing or impossible coordinate.")
         xyz = np.rint(UNITS_PER_ANGSTROM * xyz).astype(np.int32)
         leaders, numbers = xyz[sizes.cumsum() - sizes].astype(np.int64), atoms.resnums[first]
         cubes = np.sort(leaders // _CUBE @ [1, 2**20, 2**40])
@@ -205,7 +213,7 @@ def _text(code: int) -> str:
 
 def _changes(values: np.ndarray) -> np.ndarray:
     """Mark the first of each run of equal values."""
-    return np.append(True, values[1:] != values[:-1])
+    return np.concatenate(([True], values[1:] != values[:-1]))
 
 
 @cache
