@@ -1,6 +1,6 @@
 """The files of splits, of training and of scores."""
 
-from nonet.approaches.catalog import APPROACHES
+from nonet.approaches.catalog import APPROACHES, COMBINED_LEVEL, SINGLE_LEVEL
 from nonet.evaluation.protocols import PROTOCOLS
 
 
@@ -59,8 +59,8 @@ def summary_settings(target="all"):
         "runs": [list(run) for run in PLAN.runs(target)],
         "rules": {
             **subset(config["evaluation"], "alpha", "tie"),
-            "single": PLAN.ranked(levels=1),
-            "combined": PLAN.ranked(levels=2),
+            "single": SINGLE_LEVEL,
+            "combined": COMBINED_LEVEL,
         },
     }
 

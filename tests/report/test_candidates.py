@@ -59,6 +59,7 @@ def html(tmp_path_factory):
     Dataset(parts).save(folder / "datasets/biological")
     columns = "node term score rank source because papers understudied paralogue"
     pairs = pd.DataFrame(CANDIDATES, columns=columns.split()).join(genes, on="node")
+    pairs["paralogues"] = ["ERBB2", "", "", "", ""]
     columns = "understudied_only no_paralogues top candidates confirmed"
     rates = pd.DataFrame(HIT_RATES, columns=columns.split()).eval(
         "hit_rate = confirmed / candidates"
@@ -108,6 +109,7 @@ def test_a_candidate_shows_its_reason_and_the_hit_rate_of_its_kind(search, width
         "0.55 CTSC Dipeptidyl peptidase 1 · 12 papers DNA repair GO:1 · rank 37 for this term "
         "Mainly by network: like TP53, ERBB2"
     )
+    assert rows[0].endswith("like TP53 paralogue Also for its paralogues ERBB2.")
     assert rows[1].count(MARKUP) == 3
 
 
@@ -132,7 +134,7 @@ def test_a_terms_ranking_announces_the_rows_that_it_skips(search):
         ("tp53", "", "Already known of TP53, by experiment: mismatch repair.", ["TP53"]),
         ("P53634", "", "“P53634” is another name of CTSC.", ["CTSC"]),
         ("P5363", "", "No protein in this study is called “P5363”.", []),
-        ("HER2", "", "“HER2” is another name of ERBB2.", []),
+        ("HER2", "", "“HER2” is another name of ERBB2.", ["TP53BP1"]),
         ("HMS", "", "“HMS” may mean CTSC, TP53BP1.", ["TP53BP1", "CTSC"]),
         ("peptidase", "", "None is called just “peptidase”. Like it: CTSC.", ["CTSC"]),
         ("OR4F5", "", "OR4F5 is not in the network", []),

@@ -217,3 +217,8 @@ APPROACHES = {
         description="It learns how much to trust each kind of evidence, and joins them all.",
     ),
 }
+
+# The paper's approaches, on the two sides of its comparison.
+_IN_PAPER = [name for name, entry in APPROACHES.items() if entry.family in ("graphlet", "deep")]
+SINGLE_LEVEL = [name for name in _IN_PAPER if len(APPROACHES[name].levels) == 1]
+COMBINED_LEVEL = [name for name in _IN_PAPER if name not in SINGLE_LEVEL]

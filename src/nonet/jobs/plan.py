@@ -91,15 +91,6 @@ class Plan:
             part[section] = part.get(section, {}) | {key: value[key]} if key else value
         return part
 
-    @staticmethod
-    def ranked(levels: int) -> list[str]:
-        """Return those of the paper's approaches that use this many levels."""
-        return [
-            name
-            for name, approach in APPROACHES.items()
-            if approach.family in ("graphlet", "deep") and len(approach.levels) == levels
-        ]
-
     def chunks(self, dataset: str, approach: str) -> int:
         """Only deep approaches are slow enough for several jobs, and `random` needs none."""
         if APPROACHES[approach].family != "deep":

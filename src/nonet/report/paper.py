@@ -5,13 +5,14 @@ from typing import Any
 
 import pandas as pd
 
+from nonet.approaches.catalog import APPROACHES
 from nonet.report import claims
 from nonet.report.html import render
 from nonet.report.opening import caveat, the_test
 from nonet.report.score_figures import aupr_figure, interval_figure
 from nonet.report.study import Section, Study
 from nonet.report.term_figures import term_figures
-from nonet.report.words import Nouns, sides
+from nonet.report.words import Nouns, sides, title
 
 
 def sections(study: Study) -> Iterator[Section]:
@@ -40,7 +41,9 @@ def sections(study: Study) -> Iterator[Section]:
         combined = sides(standing.approaches)[1]
         if (best := standing.best(combined)) and "degree" in standing.approaches:
             degree = claims.against(standing, best, "degree", among=len(combined))
-            answers.append(f"Degree only counts a node's partners. {degree}")
+            answers.append(
+                f"{degree} {title('degree')} is a baseline. {APPROACHES['degree'].description}"
+            )
         body = render(
             "paper.html",
             standing=standing,

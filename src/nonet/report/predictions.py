@@ -68,6 +68,7 @@ def track_record(study: Study) -> dict[tuple[bool, bool], str]:
 def _candidates(study: Study) -> pd.DataFrame:
     table = study.table("candidates.tsv")
     blanks = {"rank": table.groupby("term").cumcount() + 1, "source": "", "because": ""}
+    blanks["paralogues"] = ""
     blanks |= {"papers": np.nan, "aspect": "", "understudied": False, "paralogue": False}
     return table.assign(**{name: blank for name, blank in blanks.items() if name not in table})
 
@@ -79,7 +80,7 @@ def search_index(data: Dataset, terms: pd.DataFrame, candidates: pd.DataFrame) -
     """
     hierarchy, proteins = data.hierarchy, pd.concat([data.nodes, data.outsiders])
     predicted = hierarchy.index(terms["term"].to_numpy())
-    annotated = np.flatnonzero(sum(data.known).sum(0))
+    annotated = np.concatenate([pairs.indices for pairs in data.known])
     kept = np.unique(hierarchy.ancestors[np.union1d(predicted, annotated)].indices)
     shown = _shown(candidates)
     nodes = {key: node for node, key in enumerate(_keys(data.nodes))}
@@ -112,6 +113,7 @@ def search_index(data: Dataset, terms: pd.DataFrame, candidates: pd.DataFrame) -
             "rank": shown["rank"].tolist(),
             "source": source.tolist(),
             "because": shown["because"].tolist(),
+            "folded": shown["paralogues"].tolist(),
             "paralogue": shown["paralogue"].astype(int).tolist(),
         },
         "sources": sources.tolist(),

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from nonet.approaches.catalog import APPROACHES
+from nonet.approaches.catalog import APPROACHES, COMBINED_LEVEL, SINGLE_LEVEL
 
 if TYPE_CHECKING:
     from nonet.dataset.dataset import Dataset
@@ -69,9 +69,8 @@ def in_order(approaches: Iterable[str]) -> list[str]:
 
 def sides(approaches: Iterable[str]) -> tuple[list[str], list[str]]:
     """Return the single-level and the combined-level ones of the paper's approaches."""
-    ranked = [a for a in in_order(approaches) if APPROACHES[a].family in ("graphlet", "deep")]
-    single = [a for a in ranked if len(APPROACHES[a].levels) == 1]
-    return single, [a for a in ranked if a not in single]
+    names = in_order(approaches)
+    return [a for a in names if a in SINGLE_LEVEL], [a for a in names if a in COMBINED_LEVEL]
 
 
 def listed(items: Sequence[str]) -> str:

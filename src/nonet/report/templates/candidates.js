@@ -102,6 +102,9 @@
     return settled;
   }
 
+  // The paralogues that share a row's prediction, and have no row of their own.
+  const folded = pair => pairs.folded[pair] ? pairs.folded[pair].split(", ") : [];
+
   function row(pair) {
     const [protein, term, score] = [pairs.protein[pair], pairs.term[pair], pairs.percent[pair] / 100];
     const papers = proteins.papers[protein], source = sources[pairs.source[pair]];
@@ -115,12 +118,13 @@
       make("span", "value", Object.assign(make("meter", ""), { value: score }), ` ${score.toFixed(2)}`),
       make("span", "protein", make("b", "", proteinLink(protein)), " ", ofProtein, " ", make("small", "", about.join(" · "))),
       make("span", "function", termLink(term), " ", make("small", "", facts.join(" · "))),
-      make("span", "why", why.filter(Boolean).join(": "), " ", ofPair));
+      make("span", "why", why.filter(Boolean).join(": "), " ", ofPair, " ",
+        pairs.folded[pair] ? make("small", "", "Also for its paralogues ", ...some(folded(pair), symbol => symbol)) : ""));
   }
 
   function skipped(first, last) {
     const ranks = first === last ? `Rank ${first} is` : `Ranks ${first} to ${last} are`;
-    return make("li", "skipped", `${ranks} filtered out, shown under a related term, or not on this page.`);
+    return make("li", "skipped", `${ranks} folded into a related row, filtered out, or not on this page.`);
   }
 
   function show(most = PAGE) {
@@ -131,8 +135,9 @@
       .map(([input, find]) => input.value.trim() ? find(input.value.trim(), say) : null);
     const [understudied, noParalogues] = [field.understudied.checked, field.paralogue.checked];
     const [whoFits, whatFits] = [who, what].map(found => found && new Set(found));
+    const sought = new Set(who?.map(protein => proteins.symbol[protein]));
     const matching = where(pairs.term, (term, pair) =>
-      (!who || whoFits.has(pairs.protein[pair])) && (!what || whatFits.has(term)));
+      (!who || whoFits.has(pairs.protein[pair]) || folded(pair).some(symbol => sought.has(symbol))) && (!what || whatFits.has(term)));
     const found = matching.filter(pair =>
       (!field.aspect.value || terms.aspect[pairs.term[pair]] === field.aspect.value) &&
       (!understudied || proteins.understudied[pairs.protein[pair]]) && !(noParalogues && pairs.paralogue[pair]));
