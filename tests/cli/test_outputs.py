@@ -63,3 +63,11 @@ def test_models_are_not_written_into(tmp_path):
     for folder in (tmp_path, tmp_path / "model"):
         with pytest.raises(click.UsageError, match="somewhere else"):
             refuse_overwriting([folder], [tmp_path / "model/nodes.parquet"])
+
+
+@pytest.mark.parametrize("folder", ["-", "."])
+def test_generating_replaces_no_table_of_a_user(tmp_path, monkeypatch, folder):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "edges.tsv").write_text("mine")
+    assert CliRunner().invoke(main, ["generate", "-o", folder]).exit_code == 2
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]

@@ -115,7 +115,7 @@ def test_options_settle_doubt(read):
         ("node\tlabel\n" + CLASSES + "MARCH1\ta\tb\n", {}, "line 8: 3 cells under 2 headings"),
         ("gene,type,class\n" + rows("{g},x,{l}"), {}, "`class` or `type`|`type` or `class`"),
         (
-            "gene,label,value\n" + rows("{g},a,{x}"),
+            "gene,label,value\n" + rows("{g},a,{x}\n{g},b,{y}"),
             {},
             "`value` may say which of these labels hold",
         ),

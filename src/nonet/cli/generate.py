@@ -51,6 +51,11 @@ def generate(
     Each top node's class is its combination of random graph models, one for each level. The folder
     gets non.npz and tasks.npz for nonet, and edges.tsv and labels.tsv for other programs.
     """
+    if str(output) == "-":
+        raise click.UsageError("this command writes several files, so name a folder with -o.")
+    for table in (output / "edges.tsv", output / "labels.tsv"):
+        if table.exists() and not (output / "non.npz").exists():
+            raise click.UsageError(f"{table} was not generated, and would be lost. Move it first.")
     recipe = Recipe(
         models=tuple(models.lower().replace(",", " ").split()),
         inner=tuple(Size(nodes, edges, spread) for nodes, edges in inner),

@@ -180,7 +180,7 @@ def _columns(table: Table, known: set[str]) -> tuple[int, list[int]]:
     if len(choices) != 1:
         titles = " or ".join(map(table.title, choices[:3])) or "no column"
         raise table.doubt(f"{titles} may hold the labels")
-    for at in flags:
+    for at in [] if table.column(node).is_unique else flags:
         if at != choices[0] and table.numbers(at).nunique() > 1:
             raise table.doubt(f"{table.title(at)} may say which of these labels hold")
     return node, choices
