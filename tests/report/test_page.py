@@ -81,7 +81,11 @@ def test_it_opens_with_the_test_that_is_most_like_real_use(open_page, report):
     ("levels", "phrases"),
     [
         ({"strict": LEVELS["strict"]}, ["Use Fusion", "hides what is already known"]),
-        ({"paper": LEVELS["paper"]}, ["Use Degree", "by counting partners", "It was not tested"]),
+        (
+            {"paper": LEVELS["paper"]},
+            ["cannot tell", "by counting partners", "no clear difference"],
+        ),
+        ({"strict": {"adjacency": 0.5}}, ["Use Adjacency", "those of Fusion. It was not tested"]),
         ({"strict": {"degree": 0.5, "fusion": 0.3}}, ["Fusion (0.300) is clearly behind Degree"]),
         ({"strict": {"degree": 0.12, "fusion": 0.11}}, ["No approach can be recommended"]),
     ],

@@ -12,6 +12,10 @@ from nonet.report.study import Study
 from nonet.report.words import PROTOCOL_ORDER, Nouns, counted, listed, percent, title
 
 _PREDICTOR = "fusion"
+_MEANINGS = {
+    "aupr": "AUPR is roughly the share of right answers near the top of a ranking; 1 is perfect.",
+    "accuracy": "Accuracy is the share of nodes that are given their own class.",
+}
 
 
 def opening(study: Study) -> dict[str, list[str]]:
@@ -21,16 +25,29 @@ def opening(study: Study) -> dict[str, list[str]]:
     name, data = next(iter(study.datasets.items()))
     paragraphs = {study.titled("What was studied", name): [_subject(data)]}
     standings = study.standings(name)
-    if protocol := next((p for p in PROTOCOL_ORDER if p in standings), None):
-        standing = standings[protocol]
-        paragraphs["Which method to use"] = [_advice(standing, the_test(protocol, data))]
-        caveats = caveat(protocol, data)
-        if len(set(data.hierarchy.aspects)) > 1:
-            aspect = study.config["labels"]["aspect"].replace("_", " ")
-            caveats.insert(0, f"The test covers one aspect of function: {aspect}.")
-        record = track_record(study).get((False, False), "")
-        paragraphs["How far to trust it"] = [_accuracy(standing), record, " ".join(caveats)]
-    return paragraphs
+    protocol = next((name for name in PROTOCOL_ORDER if name in standings), None)
+    if not protocol:
+        return paragraphs
+    standing, test, caveats = standings[protocol], the_test(protocol, data), caveat(protocol, data)
+    if protocol == "paper" and data.curated:
+        advice = (
+            f"This study cannot tell. In its only test, approaches had to {test}. {caveats[0]} Add "
+            "strict or temporal to the config's protocols."
+        )
+        levels = {"Whether combining the levels helps in that test": claims.on_levels(standing)}
+        return paragraphs | {"Which method to use": [advice]} | levels
+    if len(set(data.hierarchy.aspects) - {""}) > 1:
+        aspect = study.config["labels"]["aspect"].replace("_", " ")
+        caveats.insert(0, f"The test covers one aspect of function: {aspect}.")
+    accuracy = claims.against_chance(standing, claims.choice(standing))
+    return paragraphs | {
+        "Which method to use": [_advice(standing, test)],
+        "How far to trust it": [
+            f"{accuracy} {_MEANINGS[standing.metric]}",
+            track_record(study).get((False, False), ""),
+            " ".join(caveats),
+        ],
+    }
 
 
 def the_test(protocol: str, data: Dataset) -> str:
@@ -118,11 +135,3 @@ def _advice(standing: Standing, test: str) -> str:
             claims.against(standing, _PREDICTOR, approach) if tested else "It was not tested."
         )
     return " ".join(sentences)
-
-
-def _accuracy(standing: Standing) -> str:
-    meaning = {
-        "aupr": "AUPR is about the share of right answers near the top of a ranking; 1 is perfect.",
-        "accuracy": "Accuracy is the share of nodes that get their own class.",
-    }
-    return f"{claims.against_chance(standing, claims.choice(standing))} {meaning[standing.metric]}"
