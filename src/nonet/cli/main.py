@@ -14,6 +14,7 @@ _COMMANDS = (
     "psn",
     "graphlets",
     "generate",
+    "annotate",
     "predict",
     "explain",
     "similarity",

@@ -1,0 +1,108 @@
+"""The rows of `annotate` for sequences that the model has never seen."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from nonet.errors import InputError
+from nonet.graph.hierarchy import ASPECTS
+from nonet.io.atomic import PathLike
+from nonet.io.fasta import read_fasta
+from nonet.io.streams import format_suffix
+from nonet.parallel import thread_count
+from nonet.prediction.statuses import NEW, STATUSES
+from nonet.prediction.unseen import JUDGED_TERMS, Unseen
+from nonet.proteins.search import search
+from nonet.proteins.structure_files import SUFFIXES, StructureFile
+
+# A shorter peptide has no composition to speak of.
+_SHORTEST_GUESSED = 30
+_LEAST_RECORD, _NAMED = 30, 3
+_GUESS = "no homologue has it: a guess"
+
+
+def read_sequences(query: PathLike | Mapping[str, str]) -> list[tuple[str, str]]:
+    """Return the named sequences of a FASTA file, a structure's distinct chains, or a mapping."""
+    if isinstance(query, Mapping):
+        found = [(str(name), re.sub(r"[\s*-]", "", str(s)).upper()) for name, s in query.items()]
+        for name, sequence in found:
+            if not re.fullmatch("[A-Z]+", sequence):
+                raise InputError(f"the sequence of {name} is not made of amino acids' letters.")
+        return found
+    if format_suffix(query) not in SUFFIXES:
+        return [(record.header.split()[0], record.sequence) for record in read_fasta(query)]
+    file, stem = StructureFile(query), Path(query).name.split(".")[0]
+    chains = {chain.sequence: chain.name for chain in reversed(file.chains() or [file.chain()])}
+    if len(chains) == 1:
+        return [(stem, *chains)]
+    return sorted((f"{stem}:{name}", sequence) for sequence, name in chains.items())
+
+
+def sequence_rows(
+    unseen: Unseen, sequences: Mapping[str, str], top: int
+) -> tuple[pd.DataFrame, dict[str, str]]:
+    """Return `query column score status because`, and a sentence on each query's trust."""
+    data, names, texts = unseen.data, list(sequences), list(sequences.values())
+    hits = search(texts, data.nodes["sequence"], ranges=True, threads=thread_count(None))
+    entries = hits["bits"].to_numpy(np.float32), (hits["query"], hits["target"])
+    queries = unseen.queries(texts, sparse.csr_array(entries, (len(texts), len(data.nodes))))
+    targets = data.nodes.iloc[hits["target"]]
+    described = np.array(
+        [
+            f"{symbol} ({hit.identity:.0f}% identical over residues {hit.target_start}-"
+            f"{hit.target_end} of its {len(sequence)})"
+            for hit, symbol, sequence in zip(
+                hits.itertuples(), targets["symbol"], targets["sequence"], strict=True
+            )
+        ],
+        object,
+    )
+    starts, target = np.searchsorted(hits["query"], range(len(texts) + 1)), hits["target"].to_numpy()
+    listed = ((data.known.trusted + data.known.weak) @ data.hierarchy.ancestors).tocsc()
+    bands, rows = queries.bands, []
+    for query, term, score in unseen.best_terms(queries, top):
+        own = slice(starts[query], starts[query + 1])
+        if bands[query] or queries.lengths[query] >= _SHORTEST_GUESSED:
+            holders = listed.indices[listed.indptr[term] : listed.indptr[term + 1]]
+            because = ", ".join(described[own][np.isin(target[own], holders)][:_NAMED])
+            rows.append((names[query], term, score, STATUSES[NEW], because or _GUESS))
+    table = pd.DataFrame(rows, columns=["query", "column", "score", "status", "because"])
+    aspects = data.hierarchy.aspects[table["column"].to_numpy(int)]
+    table = table.assign(rank=table.groupby(["query", aspects]).cumcount())
+    table = table[(table["rank"] < JUDGED_TERMS) | (table["because"] != _GUESS)]
+
+    trust = {}
+    for query, name in enumerate(names):
+        if bands[query]:
+            opening = f"The closest protein to {name} is {described[starts[query]]}."
+        elif name in set(table["query"]):
+            opening = (
+                f"Nothing is known of {name}: it has no homologue here, so its rows are guesses "
+                "from its amino-acid composition."
+            )
+        else:
+            trust[name] = f"Nothing is known of {name}: it has no homologue here."
+            continue
+        trust[name] = opening + _record(unseen, bands[query])
+    table = table.sort_values(["rank", "score"], ascending=[True, False], kind="stable")
+    return table.drop(columns="rank"), trust
+
+
+def _record(unseen: Unseen, band: int) -> str:
+    """Say how hidden proteins fared whose best hit was about as good."""
+    rates = []
+    for title, aspect in {**ASPECTS, "labels": ""}.items():
+        if f"{aspect}/record" in unseen.weights:
+            hidden, right = unseen.weights[f"{aspect}/record"][band]
+            if hidden >= _LEAST_RECORD:
+                rates.append(f"{right / hidden:.0%} in {title.replace('_', ' ')}")
+    if not rates:
+        return " Too few such proteins are labelled here to say how often their rows are right."
+    return (
+        f" Of hidden proteins in that position, one of the first {JUDGED_TERMS} terms was known to "
+        f"be right for {', '.join(rates)}."
+    )

@@ -1,0 +1,60 @@
+"""The few terms that say most about a protein, without repeats along the hierarchy."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from nonet.dataset.dataset import Dataset
+from nonet.prediction.candidates import gains
+
+# A term with children that more of an aspect's labelled nodes have, such as "binding", is broad.
+_BROAD_SHARE = 1 / 8
+# A further term under an ancestor that is not broad says little that is new.
+_SAME_BRANCH = 0.1
+_CONTENDERS = 200
+
+
+@dataclass(frozen=True)
+class Specificity:
+    data: Dataset
+
+    @cached_property
+    def sizes(self) -> np.ndarray:
+        """How many nodes have each term, or a descendant, by trusted evidence."""
+        return (self.data.known.trusted @ self.data.hierarchy.ancestors).sum(0)
+
+    @cached_property
+    def is_specific(self) -> np.ndarray:
+        hierarchy = self.data.hierarchy
+        specific = hierarchy.parents.sum(0) == 0
+        for aspect in np.unique(hierarchy.aspects):
+            own = hierarchy.aspects == aspect
+            labelled = np.count_nonzero(self.data.known.trusted @ own)
+            specific |= own & (self.sizes <= _BROAD_SHARE * labelled) & ~hierarchy.is_root
+        return specific
+
+    def best(
+        self, scores: np.ndarray, chance: np.ndarray, columns: np.ndarray, count: int
+    ) -> np.ndarray:
+        """Return the places of up to `count` of the hierarchy's `columns`, the best first.
+
+        Each is the likeliest and most specific of those left, and a new branch is preferred.
+        """
+        worth = gains(scores, chance) * self.is_specific[columns]
+        places = np.argsort(-worth, kind="stable")[:_CONTENDERS]
+        worth, above = worth[places], self.data.hierarchy.ancestors[columns[places]]
+        implies = above[:, columns[places]].toarray()
+        reached = np.unique(above.indices)
+        branches = above[:, reached[self.is_specific[reached]]].toarray()
+        chosen: list[int] = []
+        while len(chosen) < count and worth.max(initial=0) > 0:
+            chosen.append(best := int(worth.argmax()))
+            worth[branches[:, branches[best]].any(1)] *= _SAME_BRANCH
+            worth[implies[best] | implies[:, best]] = 0
+        return places[chosen]
+
+    def leaves(self, terms: np.ndarray) -> np.ndarray:
+        """Mark those of `terms` that no other of them implies, and that are no root."""
+        hierarchy = self.data.hierarchy
+        return (hierarchy.ancestors[terms][:, terms].sum(0) == 1) & ~hierarchy.is_root[terms]

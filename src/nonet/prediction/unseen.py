@@ -1,0 +1,250 @@
+"""Score sequences that are no node, from their homologues among the nodes and their composition.
+
+Such a protein has no partners, so fusion's weights do not fit it. A logistic regression, shared by
+an aspect's terms, learns instead from whole folds of nodes that are treated as unseen.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+from scipy.special import expit
+
+from nonet.approaches.fusion.training import FOLDS
+from nonet.dataset.dataset import Dataset
+from nonet.features.descriptors import composition
+from nonet.features.similarity import leading_components, scaled_columns, unit_rows
+from nonet.graph.annotations import only_rows
+from nonet.io.arrays import Arrays
+from nonet.prediction.specific import Specificity
+from nonet.seeds import generator
+
+# The bit score of the best hit from which a homologue counts as remote, and as close.
+BANDS = (1, 150)
+JUDGED_TERMS = 3
+_LEAST_LISTED, _LEAST_IN_PROFILE = 3, 10
+_COMPONENTS, _PENALTY = 160, 10.0
+_HIDDEN_A_FOLD, _QUERIES_A_BATCH = 1200, 200
+
+
+@dataclass(frozen=True)
+class Queries:
+    """`bits` holds the `(queries, nodes)` bit scores, and `letters` rows of `_letters`."""
+
+    bits: sparse.csr_array
+    letters: np.ndarray
+    lengths: np.ndarray
+
+    def __getitem__(self, rows: np.ndarray) -> "Queries":
+        return Queries(self.bits[rows], self.letters[rows], self.lengths[rows])
+
+    def batches(self) -> list[np.ndarray]:
+        count = len(self.lengths)
+        return np.split(np.arange(count), range(_QUERIES_A_BATCH, count, _QUERIES_A_BATCH))
+
+    @property
+    def bands(self) -> np.ndarray:
+        return np.searchsorted(BANDS, self.bits.max(1).toarray(), "right")
+
+
+class Unseen:
+    """`weights` holds each aspect's `coefficients`, and a `record` of hidden nodes.
+
+    The record has a row for each of the bands of homology: how many nodes were hidden, and for how
+    many one of the first JUDGED_TERMS terms was right.
+    """
+
+    def __init__(self, data: Dataset, homologues: sparse.csr_array, weights: Arrays) -> None:
+        self.data, self.homologues, self.weights = data, homologues, weights
+        self.specificity = Specificity(data)
+
+    @classmethod
+    def learn(
+        cls, data: Dataset, homologues: sparse.csr_array, folds: np.ndarray, seed: int
+    ) -> "Unseen":
+        """Learn from some folds and keep a record of another. Two suffice if they are large."""
+        unseen, rng = cls(data, homologues, {}), generator(seed, "unseen")
+        used = 2 if len(folds) > FOLDS * _HIDDEN_A_FOLD else FOLDS
+        *lessons, test = (unseen._hiding(folds == fold, rng) for fold in range(used))
+        for aspect, (expert, hidden) in test.items():
+            examples = [part for lesson in lessons for part in unseen._sample(*lesson[aspect], rng)]
+            if (coefficients := _regression(examples)) is not None:
+                unseen.weights[f"{aspect}/coefficients"] = coefficients
+                unseen.weights[f"{aspect}/record"] = unseen._record(expert, hidden, coefficients)
+        return unseen
+
+    def queries(self, sequences: list[str], bits: sparse.csr_array) -> Queries:
+        _, mean, scale = self._described
+        letters = unit_rows((_letters(sequences) - mean) * scale)
+        return Queries(bits, letters, np.array(list(map(len, sequences))))
+
+    def best_terms(self, queries: Queries, count: int) -> Iterator[tuple[int, int, float]]:
+        """Yield `query, term, probability`, with each query's best of an aspect first."""
+        for aspect, expert in self._experts(np.ones(len(self.data.nodes), bool)).items():
+            if (coefficients := self.weights.get(f"{aspect}/coefficients")) is not None:
+                yield from expert.best_terms(queries, coefficients, self.specificity, count)
+
+    @cached_property
+    def _described(self) -> tuple[Queries, np.ndarray, np.ndarray]:
+        """The nodes as queries, and the mean and scale that standardise a composition."""
+        sequences = self.data.nodes["sequence"].tolist()
+        lengths, letters = np.array(list(map(len, sequences))), _letters(sequences)
+        mean, spread = letters[lengths > 0].mean(0), letters[lengths > 0].std(0)
+        # The 22 columns of single letters and length count for more than the hundreds of pairs.
+        scale = np.where(np.arange(len(mean)) < 22, 6, 1) / np.maximum(spread, 1e-3)
+        scale = scale.astype(np.float32)
+        return Queries(self.homologues, unit_rows((letters - mean) * scale), lengths), mean, scale
+
+    def _experts(self, visible: np.ndarray) -> dict[str, "_Expert"]:
+        known, hierarchy, nodes = self.data.known, self.data.hierarchy, self._described[0]
+        visible = visible & (nodes.lengths > 0)
+        trusted, listed = (
+            (only_rows(matrix, visible) @ hierarchy.ancestors).astype(np.float32)
+            for matrix in (known.trusted, known.trusted + known.weak)
+        )
+        sizes = listed.sum(0)
+        common = np.flatnonzero((sizes >= min(_LEAST_IN_PROFILE, sizes.max())) & (sizes > 0))
+        rarity = np.log((visible.sum() + 1) / sizes[common])
+        profiles = unit_rows(scaled_columns(listed[:, common], rarity))
+        functions = leading_components(profiles, _COMPONENTS)
+        experts = {}
+        for aspect in np.unique(hierarchy.aspects).tolist():
+            own = (hierarchy.aspects == aspect) & ~hierarchy.is_root
+            columns = np.flatnonzero(own & (sizes >= _LEAST_LISTED) & self.specificity.is_specific)
+            labels = [(matrix[:, columns], matrix @ own > 0) for matrix in (trusted, listed)]
+            experts[aspect] = _Expert(aspect, columns, labels, functions, nodes)
+        return experts
+
+    def _hiding(
+        self, hidden: np.ndarray, rng: np.random.Generator
+    ) -> dict[str, tuple["_Expert", np.ndarray]]:
+        """Return each aspect's expert without the `hidden` nodes, and some that are labelled."""
+        hierarchy, found = self.data.hierarchy, {}
+        for aspect, expert in self._experts(~hidden).items():
+            labelled = self.data.known.trusted @ ((hierarchy.aspects == aspect) & ~hierarchy.is_root)
+            nodes = np.flatnonzero(hidden & labelled & (self._described[0].lengths > 0))
+            found[aspect] = expert, rng.permutation(nodes)[: _HIDDEN_A_FOLD * expert.can_speak]
+        return found
+
+    def _truth(self, nodes: np.ndarray) -> sparse.csr_array:
+        return self.data.known.trusted[nodes] @ self.data.hierarchy.ancestors
+
+    def _sample(
+        self, expert: "_Expert", nodes: np.ndarray, rng: np.random.Generator
+    ) -> Iterator[tuple[np.ndarray, ...]]:
+        """Yield the inputs, labels and weights of all positives and the likelier negatives."""
+        queries = self._described[0][nodes]
+        for some in filter(len, queries.batches()):
+            shares, traits = expert.opinions(queries[some])
+            truth = self._truth(nodes[some])[:, expert.columns].toarray()
+            rates = np.maximum(np.clip(shares.max(0), 0.004, 1), truth / 2)
+            pairs = (rng.random(rates.shape, np.float32) < rates).nonzero()
+            yield expert.inputs(shares, traits, *pairs), truth[pairs], 1 / rates[pairs]
+
+    def _record(self, expert: "_Expert", nodes: np.ndarray, coefficients: np.ndarray) -> np.ndarray:
+        queries, truth = self._described[0][nodes], self._truth(nodes).toarray()
+        right = np.zeros(len(nodes), bool)
+        for row, term, _ in expert.best_terms(queries, coefficients, self.specificity, JUDGED_TERMS):
+            right[row] |= truth[row, term]
+        counts = (np.bincount(queries.bands, w, len(BANDS) + 1) for w in (None, right))
+        return np.column_stack(list(counts)).astype(int)
+
+
+@dataclass(frozen=True)
+class _Expert:
+    """Speaks on the hierarchy's `columns`, which are of one `aspect`.
+
+    `labels` holds the `(nodes, columns)` annotations and the nodes that have any in the aspect,
+    first by trusted evidence, then by all. `functions` sums up each node's annotations.
+    """
+
+    aspect: str
+    columns: np.ndarray
+    labels: list[tuple[sparse.csr_array, np.ndarray]]
+    functions: np.ndarray
+    nodes: Queries
+
+    @property
+    def can_speak(self) -> bool:
+        return bool(len(self.columns) and self.labels[0][1].any())
+
+    @cached_property
+    def chances(self) -> np.ndarray:
+        rates = [(terms.sum(0) + 0.5) / (labelled.sum() + 1) for terms, labelled in self.labels]
+        return np.array(rates, np.float32)
+
+    def opinions(self, queries: Queries) -> tuple[np.ndarray, np.ndarray]:
+        """Return `(7, queries, columns)` estimates of a label, and `(3, queries)` traits."""
+        bits = queries.bits / np.float32(100)
+        best = np.maximum(bits.max(1).toarray(), 1e-6)
+        # A hit that leaves much of either protein out may lack the domain that has the function.
+        whole = bits.tocoo(copy=True)
+        whole.data *= 100 / np.maximum(queries.lengths[whole.row], self.nodes.lengths[whole.col])
+        votes = (bits, 0.5), ((sparse.diags_array(1 / best) @ bits).power(4), 0.1), (whole**2, 0.1)
+        shares = np.empty((7, len(best), len(self.columns)), np.float32)
+        planes = iter(shares)
+        for weights, pseudocount in votes:
+            for (terms, labelled), chance in zip(self.labels, self.chances, strict=True):
+                share, total = next(planes), weights @ labelled.astype(np.float32) + pseudocount
+                (weights.tocsr().astype(np.float32) @ terms).toarray(out=share)
+                share += pseudocount * chance
+                share /= total[:, None]
+        mean, slopes = self._ridge
+        estimate = (self._coordinates(queries) - mean) @ slopes + self.chances[0]
+        shares[-1] = estimate.clip(0, 1) + self.chances[0] / 2
+        return shares, np.log1p([best, bits.sum(1), (whole**2).sum(1)], dtype=np.float32)
+
+    def inputs(
+        self, shares: np.ndarray, traits: np.ndarray, rows: np.ndarray, terms: np.ndarray
+    ) -> np.ndarray:
+        chosen = shares[:, rows, terms]
+        return np.vstack([np.log(chosen), chosen, traits[:, rows], np.log(self.chances[:, terms])]).T
+
+    def best_terms(
+        self, queries: Queries, coefficients: np.ndarray, specificity: Specificity, count: int
+    ) -> Iterator[tuple[int, int, float]]:
+        above = specificity.data.hierarchy.ancestors[self.columns][:, self.columns]
+        for some in filter(len, queries.batches()):
+            shares, traits = self.opinions(queries[some])
+            scores = np.zeros(shares.shape[1:], np.float32)
+            pairs = (shares.max(0) > 0.004).nonzero()
+            scores[pairs] = expit(
+                self.inputs(shares, traits, *pairs) @ coefficients[:-1] + coefficients[-1]
+            )
+            for row, raw in zip(some.tolist(), scores, strict=True):
+                capped = np.minimum.reduceat(raw[above.indices], above.indptr[:-1])
+                for place in specificity.best(capped, self.chances[0], self.columns, count):
+                    yield row, int(self.columns[place]), float(capped[place])
+
+    @cached_property
+    def _ridge(self) -> tuple[np.ndarray, np.ndarray]:
+        """Learn what goes with what: a protein whose homologues are kinases often binds one."""
+        terms, labelled = self.labels[0]
+        rows = self._coordinates(self.nodes[np.flatnonzero(labelled)])
+        rows -= (mean := rows.mean(0))
+        inverse = np.linalg.inv(rows.T @ rows + _PENALTY * np.eye(rows.shape[1], dtype=np.float32))
+        return mean, inverse @ (terms[np.flatnonzero(labelled)].T @ rows).T
+
+    def _coordinates(self, queries: Queries) -> np.ndarray:
+        seen = self.functions.any(1).astype(np.float32)
+        inherited = queries.bits @ self.functions / (queries.bits @ seen + 30)[:, None]
+        return np.hstack([2 * inherited, queries.letters], dtype=np.float32)
+
+
+def _letters(sequences: list[str]) -> np.ndarray:
+    return np.hstack(composition(sequences), dtype=np.float32)
+
+
+def _regression(examples: list[tuple[np.ndarray, ...]]) -> np.ndarray | None:
+    """Return the coefficients and then the intercept, or None if there is nothing to tell apart."""
+    from sklearn.linear_model import LogisticRegression  # A second that queries need not spend.
+
+    if not examples:
+        return None
+    inputs, labels, weights = map(np.concatenate, zip(*examples, strict=True))
+    if labels.all() or not labels.any():
+        return None
+    fit = LogisticRegression(solver="newton-cholesky").fit(inputs.astype(float), labels, weights)
+    return np.r_[fit.coef_[0], fit.intercept_].astype(np.float32)
