@@ -33,7 +33,9 @@ def without(data, kept):
 def transferred(scores, labels):
     votes = (scores @ labels.astype(float)).tocsr()
     rows = zip(votes.indptr, votes.indptr[1:], strict=False)
-    return [votes.indices[a:b][np.argsort(-votes.data[a:b], kind="stable")[:FIRST]] for a, b in rows]
+    return [
+        votes.indices[a:b][np.argsort(-votes.data[a:b], kind="stable")[:FIRST]] for a, b in rows
+    ]
 
 
 def main():
@@ -65,7 +67,9 @@ def main():
     picks = {"annotate": [rows.loc[rows["query"] == q, "column"] for q in range(len(tested))]}
 
     hits = search(sequences, rest.nodes["sequence"], aligner=arguments.aligner)
-    bits = sparse.csr_array((hits["bits"], (hits["query"], hits["target"])), (len(tested), len(kept)))
+    bits = sparse.csr_array(
+        (hits["bits"], (hits["query"], hits["target"])), (len(tested), len(kept))
+    )
     counts = above.sum(1) > 0
     trusted, listed = rest.known.trusted, rest.known.trusted + rest.known.weak
     for evidence, labels in (("experimental", trusted), ("any evidence", listed)):
@@ -75,12 +79,16 @@ def main():
 
     answers = truth[rng.permutation(tested) if arguments.shuffle else tested].toarray()
     found = {
-        name: np.array([answers[q, above[list(terms)].indices].any() for q, terms in enumerate(own)])
+        name: np.array(
+            [answers[q, above[list(terms)].indices].any() for q, terms in enumerate(own)]
+        )
         for name, own in picks.items()
     }
     draws = rng.integers(len(tested), size=(2000, len(tested)))
     for name, right in found.items():
-        low, high = np.quantile(found["annotate"][draws].mean(1) / right[draws].mean(1), [0.025, 0.975])
+        low, high = np.quantile(
+            found["annotate"][draws].mean(1) / right[draws].mean(1), [0.025, 0.975]
+        )
         ratio = found["annotate"].mean() / right.mean()
         print(f"{name:36} {right.mean():.3f}   annotate / this: {ratio:.2f} ({low:.2f}-{high:.2f})")
 

@@ -13,15 +13,11 @@ from itertools import product
 from pathlib import Path
 
 import torch
-from study import problems_of, read_config
+import yaml
 
+import nonet
 from nonet.approaches.catalog import APPROACHES
-from nonet.approaches.in_memory import InMemory
-from nonet.evaluation.measures import accuracy
-from nonet.graph.hierarchy import Hierarchy
-from nonet.graph.records import plain_nodes
-from nonet.synthetic.generator import generate
-from nonet.synthetic.recipe import Recipe
+from nonet.config.study import load_config
 
 CORNERS = [(5, 0), (5, 75), (95, 0), (95, 75)]
 PAPERS = [
@@ -33,25 +29,15 @@ RATES = {"sign": 0.03, "diffpool": 0.01, "gcn": 0.03}
 
 def score(config, corner, approach):
     amounts = dict(zip(("across", "rewire"), corner, strict=True))
-    made = generate(
-        Recipe.from_plain(config["synthetic"] | amounts), seed=config["seed"], threads=1
-    )
-    contents = {"non": made.non, "network": made.non.top_only()}
-    contents |= {
-        "nodes": plain_nodes(made.non.names),
-        "hierarchy": Hierarchy.flat(made.tasks.names),
-    }
-    data = InMemory(contents, config)
-    data.inputs(APPROACHES[approach].needs)
-    problem = problems_of(made.tasks, config, str(corner), approach)[0]
+    recipe = nonet.Recipe.from_plain(config["synthetic"] | amounts)
+    data = nonet.generate(recipe, seed=config["seed"], threads=1).dataset(str(corner))
+    data.config = config
     start = time.perf_counter()
-    [outcome] = data.fit_score(approach, [problem])
-    seconds = time.perf_counter() - start
-    found = accuracy(made.tasks.labels[problem.test], outcome.scores)
+    table = nonet.evaluate(data, approach, protocol="paper", threads=1, evaluation={"splits": 1})
+    seconds, found = time.perf_counter() - start, table["value"].item()
     host = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
     print(
-        f"{corner} {approach}: {found:.3f} in {seconds:.1f} s, "
-        f"{outcome.details.get('epochs', 'no')} epochs, {host:.1f} GB, "
+        f"{corner} {approach}: {found:.3f} in {seconds:.1f} s with its features, {host:.1f} GB, "
         f"{torch.cuda.max_memory_allocated() / 1e9:.1f} GB of GPU",
         flush=True,
     )
@@ -67,7 +53,7 @@ def main():
     parser.add_argument("--epochs", type=int, default=30)
     parser.add_argument("--processes", type=int, default=1)
     arguments = parser.parse_args()
-    config = read_config(arguments.config)
+    config = load_config(yaml.safe_load(arguments.config.read_bytes()) if arguments.config else {})
     config["early_stopping"]["epochs"] = arguments.epochs
     for section, rate in RATES.items():
         config[section]["learning_rate"] = [rate]

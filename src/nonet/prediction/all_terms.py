@@ -19,6 +19,7 @@ from nonet.prediction.aspects import Aspect, forecast_scale
 from nonet.prediction.folder import Model
 from nonet.prediction.forecast import learn_forecast
 from nonet.prediction.statuses import NEW, pair_statuses
+from nonet.prediction.unseen import Unseen
 
 MAX_PAIRS = 1_500_000_000
 
@@ -80,7 +81,10 @@ def fit_views(
                 aspect.put_forecasts(found, lifts, new, terms)
             scores[letters == letter] = found
             weights.append(aspect.weights)
-    return Model(data, views, folds, weights, seed, scores)
+        model = Model(data, views, folds, weights, seed, scores)
+        if model.homologues is not None:
+            model.for_unseen = Unseen.learn(data, model.homologues, folds, seed).weights
+    return model
 
 
 def _accuracy(aspect: Aspect, scores: np.ndarray) -> Arrays:

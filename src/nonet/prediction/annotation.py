@@ -51,8 +51,10 @@ def annotate(
             )
         # The search's kernels take most of a second to load.
         from nonet.prediction.new_sequences import sequence_rows
+        from nonet.prediction.unseen import Unseen
 
-        rows, sentences = sequence_rows(model.unseen, sequences, top)
+        unseen = Unseen(data, model.homologues, model.for_unseen)
+        rows, sentences = sequence_rows(unseen, sequences, top)
         outside = place(sequences, data.nodes, data.outsiders)["how"] == OUTSIDE
         for name in np.array(list(sequences), object)[outside]:
             rows.loc[rows["query"] == name, "status"] = STATUSES[UNMAPPED]

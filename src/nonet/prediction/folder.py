@@ -58,6 +58,8 @@ class Model:
         self.aspects = [Aspect(data, views, folds, learnt) for learnt in weights]
         self.columns = np.sort(np.concatenate([aspect.columns for aspect in self.aspects]))
         self._scores = scores
+        # What `nonet.prediction.unseen` learnt, for sequences that are no node.
+        self.for_unseen: Arrays = {}
 
     @classmethod
     def fit(
@@ -98,7 +100,9 @@ class Model:
                 raise ValueError("its files are of different models")
             weights = [group(stored, str(number)) for number in range(facts["aspects"])]
             views = unpack(load_arrays(folder / "views.npz"))
-            return cls(data, views, stored["folds"], weights, facts["seed"])
+            model = cls(data, views, stored["folds"], weights, facts["seed"])
+            model.for_unseen = group(stored, "unseen")
+            return model
         except InputError:
             raise
         except (ValueError, KeyError, TypeError, OSError) as error:
@@ -116,7 +120,7 @@ class Model:
                 parts[f"evidence/{name}"] = source
         Dataset(parts).save(folder)
         save_arrays(pack(self.views), folder / "views.npz")
-        weights = {"folds": self.folds}
+        weights = {"folds": self.folds} | prefixed(self.for_unseen, "unseen")
         for number, aspect in enumerate(self.aspects):
             weights |= prefixed(aspect.weights, str(number))
         save_arrays(weights, folder / "weights.npz")

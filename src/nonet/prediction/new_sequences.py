@@ -61,7 +61,10 @@ def sequence_rows(
         ],
         object,
     )
-    starts, target = np.searchsorted(hits["query"], range(len(texts) + 1)), hits["target"].to_numpy()
+    starts, target = (
+        np.searchsorted(hits["query"], range(len(texts) + 1)),
+        hits["target"].to_numpy(),
+    )
     listed = ((data.known.trusted + data.known.weak) @ data.hierarchy.ancestors).tocsc()
     bands, rows = queries.bands, []
     for query, term, score in unseen.best_terms(queries, top):

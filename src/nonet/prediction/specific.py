@@ -6,10 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from nonet.dataset.dataset import Dataset
-from nonet.prediction.candidates import gains
 
 # A term with children that more of an aspect's labelled nodes have, such as "binding", is broad.
-_BROAD_SHARE = 1 / 8
+_BROAD_SHARE = 1 / 12
 # A further term under an ancestor that is not broad says little that is new.
 _SAME_BRANCH = 0.1
 _CONTENDERS = 200
@@ -39,9 +38,9 @@ class Specificity:
     ) -> np.ndarray:
         """Return the places of up to `count` of the hierarchy's `columns`, the best first.
 
-        Each is the likeliest and most specific of those left, and a new branch is preferred.
+        Each has the most expected information of those left, and a new branch is preferred.
         """
-        worth = gains(scores, chance) * self.is_specific[columns]
+        worth = scores * -np.log(chance) * (self.is_specific[columns] & (scores > chance))
         places = np.argsort(-worth, kind="stable")[:_CONTENDERS]
         worth, above = worth[places], self.data.hierarchy.ancestors[columns[places]]
         implies = above[:, columns[places]].toarray()

@@ -26,6 +26,7 @@ BANDS = (1, 150)
 JUDGED_TERMS = 3
 _LEAST_LISTED, _LEAST_IN_PROFILE = 3, 10
 _COMPONENTS, _PENALTY = 160, 10.0
+_NEGLIGIBLE = 0.004
 _HIDDEN_A_FOLD, _QUERIES_A_BATCH = 1200, 200
 
 
@@ -123,7 +124,9 @@ class Unseen:
         """Return each aspect's expert without the `hidden` nodes, and some that are labelled."""
         hierarchy, found = self.data.hierarchy, {}
         for aspect, expert in self._experts(~hidden).items():
-            labelled = self.data.known.trusted @ ((hierarchy.aspects == aspect) & ~hierarchy.is_root)
+            labelled = self.data.known.trusted @ (
+                (hierarchy.aspects == aspect) & ~hierarchy.is_root
+            )
             nodes = np.flatnonzero(hidden & labelled & (self._described[0].lengths > 0))
             found[aspect] = expert, rng.permutation(nodes)[: _HIDDEN_A_FOLD * expert.can_speak]
         return found
@@ -139,14 +142,16 @@ class Unseen:
         for some in filter(len, queries.batches()):
             shares, traits = expert.opinions(queries[some])
             truth = self._truth(nodes[some])[:, expert.columns].toarray()
-            rates = np.maximum(np.clip(shares.max(0), 0.004, 1), truth / 2)
+            rates = np.maximum(np.clip(shares.max(0), _NEGLIGIBLE, 1), truth / 2)
             pairs = (rng.random(rates.shape, np.float32) < rates).nonzero()
             yield expert.inputs(shares, traits, *pairs), truth[pairs], 1 / rates[pairs]
 
     def _record(self, expert: "_Expert", nodes: np.ndarray, coefficients: np.ndarray) -> np.ndarray:
         queries, truth = self._described[0][nodes], self._truth(nodes).toarray()
         right = np.zeros(len(nodes), bool)
-        for row, term, _ in expert.best_terms(queries, coefficients, self.specificity, JUDGED_TERMS):
+        for row, term, _ in expert.best_terms(
+            queries, coefficients, self.specificity, JUDGED_TERMS
+        ):
             right[row] |= truth[row, term]
         counts = (np.bincount(queries.bands, w, len(BANDS) + 1) for w in (None, right))
         return np.column_stack(list(counts)).astype(int)
@@ -200,7 +205,9 @@ class _Expert:
         self, shares: np.ndarray, traits: np.ndarray, rows: np.ndarray, terms: np.ndarray
     ) -> np.ndarray:
         chosen = shares[:, rows, terms]
-        return np.vstack([np.log(chosen), chosen, traits[:, rows], np.log(self.chances[:, terms])]).T
+        return np.vstack(
+            [np.log(chosen), chosen, traits[:, rows], np.log(self.chances[:, terms])]
+        ).T
 
     def best_terms(
         self, queries: Queries, coefficients: np.ndarray, specificity: Specificity, count: int
@@ -209,10 +216,13 @@ class _Expert:
         for some in filter(len, queries.batches()):
             shares, traits = self.opinions(queries[some])
             scores = np.zeros(shares.shape[1:], np.float32)
-            pairs = (shares.max(0) > 0.004).nonzero()
+            highest = shares.max(0)
+            pairs = (highest > _NEGLIGIBLE).nonzero()
             scores[pairs] = expit(
                 self.inputs(shares, traits, *pairs) @ coefficients[:-1] + coefficients[-1]
             )
+            # For a query unlike any that it learnt from, the regression alone could be too sure.
+            np.minimum(scores, highest, out=scores)
             for row, raw in zip(some.tolist(), scores, strict=True):
                 capped = np.minimum.reduceat(raw[above.indices], above.indptr[:-1])
                 for place in specificity.best(capped, self.chances[0], self.columns, count):
