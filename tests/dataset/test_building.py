@@ -125,6 +125,7 @@ def test_a_graph_alone_is_a_dataset(tmp_path):
         (nx.path_graph(3), {"labels": {7: "a"}}, "the labels: 7 is not a node"),
         (nx.path_graph(3), {"inner": {7: nx.path_graph(2)}}, "7 has an inner network but is not"),
         (nx.path_graph(3), {"sets": {"publications": {}}}, "name of a built-in source"),
+        (nx.path_graph("abc"), {"networks": {"mine": nx.path_graph(3)}}, "numbered like rows"),
         (nx.path_graph(3), {"sets": {"mine": {"a": ["x"]}}}, "none of its names is a node"),
     ],
 )

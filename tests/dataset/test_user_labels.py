@@ -152,7 +152,7 @@ def test_a_hierarchy_from_a_table(read, tmp_path):
     assert implied(parts["hierarchy"], "a") == ["a", "any", "enzyme"]
     assert implied(parts["hierarchy"], "b") == ["b"]
     for text, message in {
-        "a,b\nb,c\n": "Head its columns",
+        "a,b\nb,c\n": "Head the columns `term` and `parent`",
         "term,parent\nb,a\na,c\nc,a\n": "line 3: a is its own ancestor",
         "term,parent\nx,y\n": "none of the labels",
     }.items():

@@ -44,3 +44,10 @@ def test_bad_vectors(tmp_path, text, message):
     (tmp_path / "a.csv").write_text(text)
     with pytest.raises(InputError, match=message):
         read_vectors(tmp_path / "a.csv")
+
+
+@pytest.mark.parametrize("heading", [",x,y,z", "mine,0,1,2"])
+def test_headings_are_neither_nodes_nor_names(tmp_path, heading):
+    (tmp_path / "v.csv").write_text(f"{heading}\nA1,0.5,1,2\nB1,1.5,3,4\n")
+    vectors = read_vectors(tmp_path / "v.csv")
+    assert vectors.T.to_dict("list") == {"A1": [0.5, 1, 2], "B1": [1.5, 3, 4]}

@@ -60,7 +60,7 @@ def _edges(source: Any) -> tuple[np.ndarray, np.ndarray]:
         return np.array(list(map(str, source)), str), np.array(pairs, int).reshape(-1, 2)
     numbers = _number_pairs(source)
     if numbers is None:
-        network = read_graph(source)
+        network = read_graph(source, option="")
         return network.names, edges_of(network.adjacency)
     is_used = np.bincount(numbers) > 0
     return np.flatnonzero(is_used), (is_used.cumsum() - 1)[numbers].reshape(-1, 2)

@@ -29,6 +29,10 @@ def read_evidence(
     path = source if _is_file(source) else f"`{key}`"
     reader = {"networks": _Network, "sets": _Sets, "vectors": _Vectors}[key](source)
     node = place(reader.names, nodes, outsiders)["node"].to_numpy()
+    numbers = set(map(str, range(len(node) + 1)))
+    if numbers >= set(reader.names) and numbers.isdisjoint(nodes["name"]):
+        # They would be taken for Entrez ids.
+        raise InputError(f"{path}: its nodes are numbered like rows. Give them their names.")
     placed = np.flatnonzero(node >= 0)
     if not len(placed):
         first = reader.names[0]
@@ -51,7 +55,7 @@ def _is_file(source: Any) -> bool:
 
 class _Network:
     def __init__(self, source: Any) -> None:
-        self.graph = read_graph(source, option="the headings `source target weight`")
+        self.graph = read_graph(source, option="")
         self.names: Sequence[str] = self.graph.names.tolist()
         logging.info("%s", self.graph.account)
 

@@ -36,10 +36,9 @@ def read_hierarchy(
 
 
 def _from_table(path: PathLike, labels: pd.Series) -> Hierarchy:
-    table = Table.read(path, _ROLES, 2)
+    table = Table.read(path, _ROLES, 2, option="")
     if not table.found:
-        advice = "Head its columns `term` and `parent`."
-        raise table.doubt("either column may hold the parents", advice=advice)
+        raise table.doubt("either column may hold the parents")
     found = table.complete(2)
     term, parent = table.names(found["term"]), table.names(found["parent"], filled=False)
     if not (labels.isin(term) | labels.isin(parent)).any():

@@ -32,6 +32,7 @@ EDGE_ROLES: Roles = {
                "corr?|correlation|value|freq|count", "confidence(score)?|prob(ability)?"),
 }  # fmt: skip
 DECIMAL = r"-?\d*[.,]\d+([eE][+-]?\d+)?"
+_UNEVEN = "this looks like a matrix, but lacks the same nodes in its rows and columns"
 _SYMBOL = r"[A-Za-z]+[A-Z\d][\w.-]*"
 
 
@@ -70,8 +71,8 @@ def edge_table(table: Table) -> EdgeList:
     if "weight" in found:
         edges["weight"] = table.numbers(found["weight"])
         if not (finite := np.isfinite(edges["weight"])).all():
-            advice = f"Complete it, or name only the two columns of nodes with `{table.option}`."
-            raise table.doubt("no finite weight", line=finite.idxmin(), advice=advice)
+            line, ends = finite.idxmin(), f"{found['source'] + 1},{found['target'] + 1}"
+            raise table.doubt("no finite weight", line=line, advice="Complete it.", overrule=ends)
     if not table.is_chosen:
         _refuse_unlikely(table, found, edges)
     return EdgeList(edges, ", ".join(f"{role} {table.title(at)}" for role, at in found.items()))
@@ -112,9 +113,8 @@ def _by_position(table: Table, found: dict[str, int]) -> dict[str, int]:
         {role: at for role, at in found.items() if role == "weight"},
         table.cells.widths,
     )
-    free = range(table.headings[:1] == [""], min(table.width, 20))
-    sizes = {at: table.column(at).nunique() for at in free if at not in weight.values()}
-    free = [at for at in sizes if (table.column(at) != "").any()]
+    free = list(range(table.headings[:1] == [""], min(table.width, 20)))
+    free = [at for at in free if at not in weight.values() and (table.column(at) != "").any()]
     texts = [at for at in free if not table.is_numeric(at)]
     if len(free) < 2:
         raise table.doubt("a network needs two columns of nodes")
@@ -133,6 +133,7 @@ def _by_position(table: Table, found: dict[str, int]) -> dict[str, int]:
         shared = {p: _shared(table, *p) for p in combinations(texts if texts[1:] else free, 2)}
         ends = list(max(shared, key=shared.__getitem__))
         # Only the columns of nodes have names in common, and they have the most names.
+        sizes = {at: table.column(at).nunique() for at in free}
         is_sure = sum(map(bool, shared.values())) == 1
         is_sure &= sum(sizes[at] for at in ends) >= max((sizes[at] for at in texts), default=0)
         if not (is_sure if texts else ends == free[:2] and len(free) == 3):
@@ -151,8 +152,8 @@ def _refuse_unlikely(table: Table, found: dict[str, int], edges: pd.DataFrame) -
     """Stop at signs that rows are not what they seem. Naming the columns overrules them."""
 
     def refusal(cause: str, advice: str) -> InputError:
-        overrule = f"If the table is right as it is, name its columns with `{table.option}`."
-        return table.doubt(cause, advice=f"{advice} {overrule}")
+        numbers = ",".join(str(found[role] + 1) for role in EDGE_ROLES if role in found)
+        return table.doubt(cause, advice=advice, overrule=numbers)
 
     counts = pd.concat([edges["source"], edges["target"]]).value_counts()
     names, (first, second) = counts.index, edges.iloc[0, :2]
@@ -173,7 +174,8 @@ def _refuse_unlikely(table: Table, found: dict[str, int], edges: pd.DataFrame) -
     if table.headings:
         return
     if "weight" in edges and edges["weight"].between(0, 1e-9, "right").any():
-        raise table.doubt("the weights may be p-values or E-values, where low is strong")
+        cause = "the third column may hold p-values or E-values, where low is strong"
+        raise refusal(cause, "If so, remove it.")
     # ORCA's input starts with the numbers of nodes and of edges.
     are_counts = first.isdigit() and second == str(len(edges) - 1) and table.cells.widths[0] == 2
     if are_counts and counts[first] == 1 + (first == second) and int(first) >= len(names) - 2:
@@ -191,19 +193,19 @@ def _matrix(table: Table) -> EdgeList | None:
         return None
     if len(columns) != size:
         if table.headings and not table.is_numeric(0):
-            raise table.doubt("a matrix must have the same nodes in its rows and columns")
+            raise table.doubt(_UNEVEN, advice="Save it as a table of edges.")
         return None
     values = np.column_stack([table.numbers(at).fillna(0) for at in columns])
     if size < 5 and table.is_numeric(0) and not np.array_equal(values, values.T):
         return None
     if not table.headings:
-        advice = f"Head it with the nodes' names; if rows are edges, give `{table.option}`."
-        raise table.doubt("this looks like an adjacency matrix without names", advice=advice)
+        cause = "this looks like an adjacency matrix without names"
+        raise table.doubt(cause, advice="Head it with the nodes' names.", overrule="1,2")
     names = table.names(0).to_numpy() if columns.start else np.array(table.headings)
     # R turns the headings HLA-A and 7157 into HLA.A and X7157.
     keys = [[key(name).lstrip("x") for name in side] for side in (names, table.headings[-size:])]
     if sorted(keys[0]) != sorted(keys[1]) and not table.is_numeric(0):
-        raise table.doubt("a matrix must have the same nodes in its rows and columns")
+        raise table.doubt(_UNEVEN, advice="Save it as a table of edges.")
     if sorted(keys[0]) != sorted(keys[1]) or (not columns.start and np.diag(values).std()):
         return None
     order = np.arange(size) if keys[0] == keys[1] else np.array(list(map(keys[0].index, keys[1])))

@@ -48,7 +48,7 @@ def read_graph(source: Any, columns: Columns = None, *, option: str = "--columns
     edges = listed.edges
     every = pd.concat([edges["source"], edges["target"], pd.Series(listed.nodes, dtype="str")])
     codes, names = pd.factorize(every.astype("str"), sort=True)
-    refuse_dates(path, names)
+    refuse_dates(path, names.tolist())
     ends = codes[: 2 * len(edges)].reshape(2, -1).astype(np.int32)
     sizes = edges["weight"].abs().to_numpy(float) if "weight" in edges else np.ones(len(edges))
     kept = np.flatnonzero((ends[0] != ends[1]) & (sizes > 0))

@@ -2,7 +2,7 @@
 
 import csv
 import io
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
@@ -11,6 +11,7 @@ from pyarrow import compute
 
 from nonet.errors import InputError
 from nonet.io.atomic import PathLike
+from nonet.io.tables import unguarded
 
 # As a separator: any run of blanks.
 SPACES = " "
@@ -24,6 +25,7 @@ class Cells:
     starts: np.ndarray
     widths: np.ndarray
     lines: np.ndarray
+    _columns: dict[int, pd.Series] = field(default_factory=dict, init=False)
 
     @classmethod
     def split(cls, text: str, separator: str, path: PathLike) -> "Cells":
@@ -31,7 +33,7 @@ class Cells:
         rows = _quoted_rows(text, separator, path) if '"' in text else _plain_rows(text, separator)
         values = compute.utf8_trim_whitespace(rows.values)
         offsets = rows.offsets.to_numpy()
-        filled = np.flatnonzero(compute.binary_length(values).to_numpy())
+        filled = np.flatnonzero(compute.binary_length(values).to_numpy() > 0)
         bounds = np.searchsorted(filled, offsets)
         kept = np.flatnonzero(np.diff(bounds))
         first, last = filled[bounds[kept]], filled[bounds[kept + 1] - 1]
@@ -57,9 +59,12 @@ class Cells:
 
     def column(self, position: int) -> pd.Series:
         """Return one cell a row, by line number; empty where the row is shorter."""
-        at = pa.array(self.starts + position, mask=self.widths <= position)
-        cells = pd.array(self.values.take(at).fill_null(""), dtype="str")
-        return pd.Series(cells, pd.Index(self.lines, name="line"))
+        if position not in self._columns:
+            at = pa.array(self.starts + position, mask=self.widths <= position)
+            cells = pd.array(self.values.take(at).fill_null(""), dtype="str")
+            lines = pd.Index(self.lines, name="line")
+            self._columns[position] = unguarded(pd.Series(cells, lines))
+        return self._columns[position].copy(deep=False)
 
     def melt(self, start: int) -> pd.DataFrame:
         """Return each filled `cell` from the position `start` on, beside the `first` of its row."""

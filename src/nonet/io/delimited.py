@@ -7,6 +7,7 @@ there is only one way to read the table. What is left in doubt is refused. Cells
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
@@ -19,7 +20,6 @@ from nonet.io.atomic import PathLike
 from nonet.io.cells import SPACES, Cells
 from nonet.io.headings import BLANK, MISSING, NUMBER, Roles, Row
 from nonet.io.streams import NOT_UTF8, read_text
-from nonet.io.tables import unguarded
 
 # As one text or a list: the file's headings or column numbers, in the order of the roles; or
 # `role=heading` pairs; or, for a file without headings, each column's role, with `-` for none.
@@ -61,13 +61,13 @@ class Table:
         columns: Columns = None,
         *,
         text: str | None = None,
-        separator: str | None = None,
         option: str = "--columns",
         nodes: Collection[str] = (),
     ) -> "Table":
         """Read a table in which at least the first `required` of `roles` are expected.
 
-        `text` is the file's, if it has been read. Messages call `columns` by the name `option`.
+        `text` is the file's, if it has been read. Messages call `columns` by the name `option`,
+        which is empty where users have none.
         If the rows are about known `nodes`, those tell a first row of data from headings.
         """
         text = read_text(path) if text is None else text
@@ -78,9 +78,10 @@ class Table:
         text = text.replace("“", '"').replace("”", '"')
         filled = re.finditer(rf"^(?!{_COMMENT})[^\n]*[^\s,;|\"][^\n]*", text, re.MULTILINE)
         lines = [match[0] for match in islice(filled, _SAMPLE_ROWS)]
-        separator = separator or _separator(lines, required)
+        separator = _separator(lines, required)
+        has_marks = any(mark in text for mark in "#%!`=>")
         # A comment may hold a lone quote, and would count as a filled first column.
-        body = re.sub(rf'(?m)^"?({_COMMENT}).*', "", text) if re.search("[#%!`=>]", text) else text
+        body = re.sub(rf'(?m)^"?({_COMMENT}).*', "", text) if has_marks else text
         body = re.sub(r"[ \t]#.*", "", body) if separator == SPACES and "#" in body else body
         body = body[:-999] + re.sub(r'(?i)\n"?(grand )?total\b.*[\s,;]*\Z', "", body[-999:])
         cells = Cells.split(body, separator, path)
@@ -109,7 +110,7 @@ class Table:
 
     def column(self, at: int) -> pd.Series:
         """The cells at a position, indexed by line number."""
-        return unguarded(self.cells.column(at))
+        return self.cells.column(at)
 
     def title(self, at: int) -> str:
         if not self.headings:
@@ -117,8 +118,9 @@ class Table:
         return f"`{self.headings[at]}`" if self.headings[at] else "the row names"
 
     def is_numeric(self, at: int) -> bool:
-        cells = self.column(at)
-        return bool(cells[~cells.isin([*MISSING, *_TRUTH])].str.fullmatch(NUMBER.pattern).all())
+        cells, others = self.column(at), [*MISSING, *_TRUTH]
+        parts = (part[~part.isin(others)] for part in (cells.head(), cells))
+        return all(part.str.fullmatch(NUMBER.pattern).all() for part in parts)
 
     def is_yes_or_no(self, at: int) -> bool:
         return bool(self.column(at).isin(["", "0", "1", "0.0", "1.0", *_TRUTH]).all())
@@ -133,6 +135,8 @@ class Table:
     def numbers(self, at: int) -> pd.Series:
         """A column as floats, with NaN for a missing value. Other text is refused."""
         given = self.column(at)
+        with suppress(ValueError):  # Plain numbers, as nearly always.
+            return given.astype("float64[pyarrow]").astype(float)
         cells = given.mask(given.isin(MISSING)).str.lstrip("<").str.replace("−", "-")
         cells = cells.replace(_TRUTH) if cells.isin(_TRUTH).any() else cells
         commas = cells[cells.str.contains(",", regex=False, na=False)]
@@ -172,13 +176,23 @@ class Table:
             raise self.doubt(f"no column is headed {' or '.join(f'`{r}`' for r in lacking)}")
         return self.found | dict(zip(lacking, free, strict=False))
 
-    def doubt(self, cause: str, *, line: int | None = None, advice: str = "") -> InputError:
-        """The refusal that shows the first rows, and the option that settles it."""
+    def doubt(
+        self, cause: str, *, line: int | None = None, advice: str = "", overrule: str = ""
+    ) -> InputError:
+        """The refusal that shows the first rows, and the option that settles it.
+
+        `overrule` is the value of the option with which the table is read as it stands.
+        """
         roles = list(self.roles)[: self.required]
-        advice = advice or (
-            f"Name the column{'s' * (len(roles) > 1)} of {' and '.join(roles)}, by heading or "
-            f"number, with `{self.option}`, as in `{','.join('123'[: len(roles)])}`."
-        )
+        columns = f"column{'s' * (len(roles) > 1)}"
+        if not advice and self.option:
+            advice = (
+                f"Name the {columns} of {' and '.join(roles)}, by heading or number, with "
+                f"`{self.option}`, as in `{','.join('123'[: len(roles)])}`."
+            )
+        advice = advice or f"Head the {columns} `{'` and `'.join(roles)}`."
+        if overrule and self.option:
+            advice += f" To read it as it stands, give `{overrule}` with `{self.option}`."
         rows = "".join(f"\n    {row[:100]}" for row in self.first_lines)
         place = f"{self.path}, line {line}" if line else self.path
         return InputError(f"{place}: {cause}. {advice} The file begins:{rows}")
@@ -196,6 +210,8 @@ class Table:
                 return _SAMPLE_COLUMNS
             others = [row for row in rows[:at] if len(row) == width] + rows[at + 1 :]
             count = words.known_headings(rows[at], others, self.roles)
+            if not count:
+                return 0
             is_data = rows[at][0] in nodes or words.recurs(rows[at], others)
             is_named = len(words.named_columns(rows[at], self.roles)) == len(rows[at]) == width
             return count if count > 1 or ((at == first or is_named) and not is_data) else 0
@@ -216,12 +232,14 @@ class Table:
                 verdict = rows[best][0] not in nodes and bool(verdict or is_foreign)
             # Users who give each column's role say that there are no headings.
             if verdict is None and is_unique and required > 1 and not wanted:
-                advice = (
-                    f"If it is, give its headings with `{self.option}`; if it is data, give "
-                    f"`{','.join(list(self.roles)[:required])}` there."
+                needed = list(self.roles)[:required]
+                raise self.doubt(
+                    "this row may be headings",
+                    line=self.cells.lines[best],
+                    advice=f"If it is, change them to `{'` and `'.join(needed)}`"
+                    + (f", or give them with `{self.option}`." if self.option else "."),
+                    overrule=",".join(needed),
                 )
-                line = self.cells.lines[best]
-                raise self.doubt("this row may be headings", line=line, advice=advice)
             if not verdict:
                 return replace(self, cells=self.cells.select(slice(best, None)))
         shapes = {words.shape(row[0]) for row in rows[best + 1 :]}

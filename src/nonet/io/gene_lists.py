@@ -109,9 +109,9 @@ def read_sets(path: PathLike) -> dict[str, list[str]]:
     """Read a GMT file, whose lines are `name description member...`, or a table `set gene`."""
     if format_suffix(path) != ".gmt":
         roles = {"set": ("(set|term|pathway|gs)(name|id)?|cluster|group",), "gene": GENE_HEADINGS}
-        table = Table.read(path, roles, 2)
+        table = Table.read(path, roles, 2, option="")
         if not table.found:
-            raise table.doubt("not a .gmt file", advice="Head two columns `set` and `gene`.")
+            raise table.doubt("neither a .gmt file nor a table with known headings")
         found = table.complete(2)
         members = table.names(found["gene"]).groupby(table.names(found["set"]), sort=False)
         return {str(name): list(dict.fromkeys(genes)) for name, genes in members}

@@ -33,7 +33,8 @@ def key(heading: str) -> str:
 
 def matches(headings: Row, patterns: Sequence[str]) -> list[int]:
     """The positions of the `headings` that fit one of `patterns`, in the patterns' order."""
-    keys = list(enumerate(map(key, headings)))
+    fits = re.compile("|".join(patterns)).fullmatch
+    keys = [(at, word) for at, word in enumerate(map(key, headings)) if fits(word)]
     found = (at for pattern in patterns for at, word in keys if re.fullmatch(pattern, word))
     return list(dict.fromkeys(found))
 
@@ -68,7 +69,8 @@ def is_heading(row: Row, below: list[Row], roles: Roles, required: int) -> bool 
     if row == list(map(str, range(len(row)))):
         return not any(cell.isdigit() and int(cell) < 10 for other in below for cell in other[:1])
     is_short = len(row) >= required and all(len(other) == len(row) + 1 for other in below)
-    if above_numbers or is_short:
+    counts_up = len(row) > 3 and words and row[1:] == list(map(str, range(len(row) - 1)))
+    if above_numbers or is_short or counts_up:
         return True
     if words and _stem(row[0]) != row[0] and _stem(row[0]) in map(_stem, cells):
         return False

@@ -1,6 +1,5 @@
 """What goes wrong with node names between a user's files."""
 
-import logging
 import re
 from collections.abc import Collection
 from difflib import get_close_matches
@@ -25,20 +24,11 @@ def is_date(name: str) -> bool:
     return bool(_DATE.fullmatch(name))
 
 
-def stray_dates(names: Collection[str]) -> list[str]:
-    """Return the `names` that are dates. Where most are, they are meant, and none is returned."""
-    dates = [name for name in names if is_date(name)]
-    return dates if len(dates) < len(names) / 2 else []
-
-
 def refuse_dates(path: PathLike, names: Collection[str]) -> None:
-    if dates := stray_dates(names):
+    """Where most names are dates, they are meant."""
+    dates = list(filter(_DATE.fullmatch, names))
+    if 0 < len(dates) < len(names) / 2:
         raise InputError(f"{path}: dates as nodes ({listing(dates)}). {DATE_ADVICE}")
-
-
-def warn_of_dates(path: PathLike, names: Collection[str]) -> None:
-    if dates := stray_dates(names):
-        logging.warning("%s: dates as nodes (%s). %s", path, listing(dates), DATE_ADVICE)
 
 
 def hint(name: str, names: Collection[str]) -> str:

@@ -64,9 +64,7 @@ class _Checked(io.RawIOBase):
         super().close()
 
 
-def checked(
-    stream: IO[bytes], name: PathLike, *, packed: int = 0, limit: int = 64 * GIB
-) -> IO[bytes]:
+def checked(stream: IO[bytes], name: PathLike, *, limit: int = 64 * GIB) -> IO[bytes]:
     """Guard a decompressing `stream`, such as a member of an archive."""
     return io.BufferedReader(_Checked(stream, name, limit), 2**18)
 

@@ -41,11 +41,10 @@ def _from_text(path: PathLike) -> tuple[np.ndarray, np.ndarray]:
     counts = re.match(r"\d+ (\d+)\n(.*)", text)
     if counts and len(counts[2].split()) == int(counts[1]) + 1 > 2:
         text = text[counts.end(1) :]
-    table = Table.read(path, {"node": GENE_HEADINGS}, 1, text=text)
-    at = table.found.get("node", 0)
-    has_row_names = table.headings[:1] == [""]
-    if has_row_names and table.width > 1 and at == 0 and not table.is_numeric(1):
-        at = 1
+    table = Table.read(path, {"node": GENE_HEADINGS}, 1, text=text, option="")
+    has_row_names, at = table.headings[:1] == [""], table.found.get("node", 0)
+    if has_row_names and table.width > 1 and table.is_numeric(at):
+        at = 0 if not table.is_numeric(0) else at if table.is_numeric(1) else 1
     if table.is_numeric(at) and not table.column(at).str.isdigit().all():
         raise table.doubt("the rows have no names", advice="Put each node's name first.")
     columns = [other for other in range(has_row_names, table.width) if other != at]

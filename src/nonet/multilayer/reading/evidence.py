@@ -110,7 +110,7 @@ def _table(pairs: Pairs, what: str, columns: Columns = None) -> tuple[pd.DataFra
         return pairs.reset_index(drop=True).astype(str), f"The {what}, row"
     roles = {**_ENDS, **scores, "layer": ()}
     if not scores:
-        return read_table(pairs, roles, 2, option="headings"), f"{pairs}, line"
+        return read_table(pairs, roles, 2, option=""), f"{pairs}, line"
     table = Table.read(pairs, roles, 3, columns, option="--prior-columns")
     if table.width == 12 and not table.found and all(map(table.is_numeric, range(2, 12))):
         found = _BLAST_TABLE
