@@ -84,7 +84,7 @@ def test_the_papers_pairs_hit_each_other_best_whatever_is_listed(aligner):
 
 def test_a_construct_without_a_long_loop_stays_with_its_protein(aligner):
     construct = ACTIN + OTHER
-    relative = "".join("A" if at % 4 == 0 else letter for at, letter in enumerate(construct))
+    relative = "".join("A" if at % 8 == 0 else letter for at, letter in enumerate(construct))
     sequences = {"KINASE": ACTIN + LONELY[:90] + OTHER, "RELATIVE": relative}
     proteins = pd.DataFrame(sequences.items(), columns=["accession", "sequence"]).assign(
         node=[0, 1]

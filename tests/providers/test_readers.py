@@ -5,6 +5,7 @@ import math
 import numpy as np
 import obonet
 import pytest
+from Bio.UniProt import GOA
 from hypothesis import given
 from hypothesis import strategies as st
 from providers import samples
@@ -344,7 +345,19 @@ def test_gaf_rows_of_either_version(saved, ledger):
         ["SGD:S01", False],
         ["UniProtKB:P00004", False],
     ]
-    with pytest.raises(InputError, match="line 9: fewer than"):
+    with pytest.raises(InputError, match="line 9: 13 columns"):
         human_rows(saved(content[:-25]), ledger)
     with pytest.raises(InputError, match="none of its 1 annotations is of taxon 9606"):
         human_rows(saved(samples.gaf(gaf_row("P00001", "GO:1", taxon="taxon:10090"))), ledger)
+
+
+def test_a_real_gaf_agrees_with_biopython(real_data, ledger, saved):
+    with gzip.open(real_data / "human/goa_human_2019-01-14.gaf.gz", "rb") as file:
+        path = saved(b"".join(file.readlines(2_000_000)))
+    with path.open() as file:
+        expected = [
+            [f"{r['DB']}:{r['DB_Object_ID']}", r["GO_ID"], r["Evidence"], "NOT" in r["Qualifier"]]
+            for r in GOA.gafiterator(file)
+        ]
+    found = human_rows(path, ledger)[["gene", "term", "evidence", "negated"]]
+    assert found.to_numpy().tolist() == expected and found["negated"].any()

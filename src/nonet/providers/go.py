@@ -1,15 +1,13 @@
 """The Gene Ontology (OBO) and its annotations (GAF)."""
 
-import io
 import re
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
-from operator import itemgetter
-from typing import Any
 
 import numpy as np
 import pandas as pd
-from Bio.UniProt import GOA
+import pyarrow as pa
+import pyarrow.compute as pc
 from scipy import sparse
 
 from nonet.errors import InputError
@@ -21,13 +19,9 @@ from nonet.providers.reading import blocks, head
 
 # go-basic.obo has 32 MB, and the human annotations 0.2 GB.
 _OBO_LIMIT, _GAF_LIMIT = GIB, 8 * GIB
-_FIELDS = {
-    "symbol": "DB_Object_Symbol",
-    "term": "GO_ID",
-    "aspect": "Aspect",
-    "evidence": "Evidence",
-    "date": "Date",
-}
+_GAF_WIDTH = 15  # Of 17: editors strip the last two columns where they are empty.
+_GAF_COLUMNS = {"database": 0, "id": 1, "symbol": 2, "qualifier": 3, "term": 4, "reference": 5}
+_GAF_COLUMNS |= {"evidence": 6, "aspect": 8, "taxon": 12, "date": 13}
 _TAG = re.compile(
     r"\n(id|name|namespace|alt_id|is_a|relationship|is_obsolete|replaced_by|consider): (.*)"
 )
@@ -134,49 +128,41 @@ def ontology_release(path: PathLike) -> str:
 
 
 def read_annotations(path: PathLike, *, taxon: int, ledger: Ledger) -> pd.DataFrame:
-    """Return the rows of `taxon`: `gene symbol term aspect evidence date reference negated`.
+    """Return the rows of `taxon`: `symbol term reference evidence aspect date gene negated`.
 
     `gene` carries its database, as in UniProtKB:P04637, SGD:S000003486 or MGI:98834.
     """
     annotations_release(path)
-    taxa = (f"taxon:{taxon}", f"NCBITaxon:{taxon}")
-    rows, total, plain = [], 0, itemgetter(*_FIELDS.values())
-    for record in _records(path):
-        total += 1
-        # A second taxon is the other party of an interaction between organisms.
-        if record["Taxon_ID"][0] in taxa:
-            gene = f"{record['DB']}:{record['DB_Object_ID'].rpartition(':')[2]}"
-            negated = "NOT" in map(str.upper, record["Qualifier"])
-            rows.append((gene, *plain(record), "|".join(record["DB:Reference"]), negated))
-    if not rows:
+    table = pa.concat_tables(_gaf_batches(path)).to_pandas()
+    # A second taxon is the other party of an interaction between organisms.
+    rows = table[table.pop("taxon").str.match(rf"(?:NCBITaxon|taxon):{taxon}(?:\||$)")]
+    if rows.empty:
         raise InputError(
-            f"{path}: none of its {total:,} annotations is of taxon {taxon}. "
+            f"{path}: none of its {len(table):,} annotations is of taxon {taxon}. "
             "The file must be that of `organism`."
         )
-    ledger.tally("annotation of another organism", total - len(rows))
-    return pd.DataFrame(rows, columns=["gene", *_FIELDS, "reference", "negated"])
+    ledger.tally("annotation of another organism", len(table) - len(rows))
+    gene = rows.pop("database") + ":" + rows.pop("id").str.replace("^.*:", "", regex=True)
+    negated = rows.pop("qualifier").str.contains(r"(?:^|\|)NOT(?:\||$)", case=False)
+    return pd.DataFrame(rows.assign(gene=gene, negated=negated)).reset_index(drop=True)
 
 
-def _records(path: PathLike) -> Iterator[dict[str, Any]]:
-    before = 0
+def _gaf_batches(path: PathLike) -> Iterator[pa.Table]:
+    # Bio.UniProt.GOA makes a dict a row, which doubles the time of the whole stage.
+    first = 1
     with open_binary(path, limit=_GAF_LIMIT) as stream:
         for block in blocks(stream, path, b"\n"):
-            # Biopython needs this first line, which filtered files have lost.
-            text = "!gaf-version: 2.2\n" + block.decode(errors="replace")
-            lines = io.StringIO(text)
-            try:
-                for record in GOA.gafiterator(lines):
-                    # Editors strip the last two columns where they are empty, but no more.
-                    if "Assigned_By" not in record:
-                        raise IndexError
-                    yield record
-            except IndexError:
-                number = before + text.count("\n", 0, lines.tell() - 1)
+            lines = pc.split_pattern([block.decode(errors="replace")], "\n").flatten()
+            used = pc.indices_nonzero(pc.match_substring_regex(lines, r"^(?:[^!\s]|\s+\S)"))
+            cells = pc.split_pattern(lines.take(used), "\t")
+            widths = cells.value_lengths().to_numpy()
+            if len(short := np.flatnonzero(widths < _GAF_WIDTH)):
                 raise InputError(
-                    f"{path}, line {number}: fewer than GAF's 17 columns, "
-                    "so the file is cut short or edited."
-                ) from None
-            before += text.count("\n")
+                    f"{path}, line {first + used[short[0]].as_py()}: {widths[short[0]]} columns "
+                    "where GAF has 17, so the file is cut short or edited."
+                )
+            first += len(lines)
+            yield pa.table({name: pc.list_element(cells, at) for name, at in _GAF_COLUMNS.items()})
 
 
 def annotations_release(path: PathLike) -> str:
