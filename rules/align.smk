@@ -19,7 +19,7 @@ if "alignment" in config["studies"] and (
 rule align_pair:
     """One pair of a user's networks: the alignment, and each node's most similar nodes."""
     input:
-        unpack(lambda w: {key: PAIRS[w.pair][key] for key in PAIR_FILES if PAIRS[w.pair][key]}),
+        unpack(lambda job: tracked(**subset(PAIRS[job.pair], *PAIR_FILES))(job)),
     output:
         alignment=f"{RESULTS}/alignment/pairs/{{pair}}/alignment.tsv",
         similarity=f"{RESULTS}/alignment/pairs/{{pair}}/similarity.tsv",
@@ -44,7 +44,7 @@ rule align_pair:
 rule align_noisy_copies:
     """One method on all of the experiment's networks and their noisy, shuffled copies."""
     input:
-        mnhd=EXPERIMENT["mnhd"] or [],
+        unpack(tracked(mnhd=EXPERIMENT["mnhd"])),
     output:
         **{
             table: f"{RESULTS}/alignment/experiment/{{method}}/{table}.parquet"

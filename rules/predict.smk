@@ -31,8 +31,6 @@ rule predict_all_terms:
         model=directory("{folder}/model"),
     log:
         "{folder}/logs/predict_all_terms.log",
-    benchmark:
-        "{folder}/benchmarks/predict_all_terms.tsv"
     wildcard_constraints:
         folder=one_of(PREDICTED),
     conda:

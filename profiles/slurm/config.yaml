@@ -21,7 +21,5 @@ resources:
 #     # Where the site wants --gres instead of --gpus:
 #     gpu: 0
 #     gres: "gpu:1"
-#     # Where srun refuses --ntasks-per-gpu together with --cpus-per-task:
-#     tasks_per_gpu: 0
 #   embed_sequences:
 #     slurm_partition: gpu

@@ -133,6 +133,17 @@ def test_a_file_moved_into_a_nested_folder_counts(study):
     assert "read_own_structures" in study.planned()
 
 
+def test_an_alignment_follows_the_content_of_its_networks(study):
+    pairs = {"mine": {"source": "edges.tsv", "target": "other.tsv"}}
+    study.configure(studies=["alignment"], alignment={"pairs": pairs})
+    wanted = ["--", "results/mine/alignment/pairs/mine/alignment.tsv"]
+    assert "`target`: other.tsv: No such file" in study.run(*wanted, status=2)
+    shutil.copy(study.folder / "edges.tsv", study.folder / "other.tsv")
+    study.run(*wanted)
+    study.put_older("other.tsv", "a\tb\n")
+    assert "rule align_pair:" in study.run("-n", *wanted)
+
+
 @pytest.mark.parametrize(
     ("keys", "target", "message"),
     [

@@ -7,13 +7,13 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from nonet.approaches.neural.devices import choose_device
 from nonet.approaches.neural.diffpool import DiffPool
 from nonet.approaches.neural.model import Dropout, Encoder, Model, Point, Uniform, Weights
 from nonet.approaches.neural.search import grid, search
 from nonet.approaches.neural.sign import Diffusion
 from nonet.approaches.neural.tiles import InnerNetworks
 from nonet.approaches.problem import Inputs, Outcome
+from nonet.device import choose_device
 from nonet.evaluation.problem import Problem
 from nonet.features import Settings
 from nonet.features.blocks import design_matrices

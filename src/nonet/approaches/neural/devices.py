@@ -1,31 +1,13 @@
-"""Where models are trained, and how much is done there at a time."""
+"""How much is done on a device at a time."""
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
 import numpy as np
 import torch
 
 from nonet.errors import InputError
-
-
-def choose_device(name: str | None = None) -> torch.device:
-    """Return the named device, or else CUDA if there is one, or else the CPU."""
-    if name:
-        return torch.device(name)
-    # torch also sees cards that are too old for its build, so one has to be tried.
-    with suppress(RuntimeError):
-        if torch.cuda.is_available() and torch.ones(1, device="cuda").item():
-            return torch.device("cuda")
-    granted = os.environ.get("SLURM_JOB_GPUS") or os.environ.get("SLURM_STEP_GPUS")
-    if granted and os.environ.get("CUDA_VISIBLE_DEVICES") != "":
-        raise InputError(
-            f"SLURM gave this job a GPU, but torch {torch.__version__} cannot use it. Install a "
-            "build of torch for this card and its driver (pytorch.org/get-started), or run on "
-            "CPUs with profiles/slurm-cpu."
-        )
-    return torch.device("cpu")
 
 
 def chunk_rows(device: torch.device) -> int:

@@ -12,12 +12,12 @@ import torch
 from torch import Tensor
 from torch.utils.checkpoint import checkpoint
 
-from nonet.approaches.neural.devices import choose_device
 from nonet.approaches.neural.model import Dropout, Model, Point, Uniform, Weights, transform
 from nonet.approaches.neural.operators import Operator
 from nonet.approaches.neural.search import grid, search
 from nonet.approaches.neural.tiles import InnerNetworks, Tiles
 from nonet.approaches.problem import Inputs, Outcome
+from nonet.device import choose_device
 from nonet.evaluation.problem import Problem
 from nonet.features import Settings
 from nonet.features.initial import gcn_matrix

@@ -8,6 +8,7 @@ import torch
 from transformers import AutoModelForMaskedLM, AutoTokenizer
 from transformers.utils import logging
 
+from nonet.device import choose_device
 from nonet.proteins.search.scoring import AMINO_ACIDS
 
 # On a CPU one window at a time is fastest, because it needs no padding.
@@ -19,7 +20,7 @@ class Encoder:
         self.window = window
         torch.set_num_threads(threads)
         logging.disable_progress_bar()
-        self.device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+        self.device = choose_device()
         self.batch_residues = _BATCH_RESIDUES[self.device.type]
         tokenizer = AutoTokenizer.from_pretrained(folder)
         self.tokens = np.full(256, tokenizer.convert_tokens_to_ids("X"))

@@ -1,7 +1,7 @@
 import pytest
 import torch
 
-from nonet.approaches.neural.devices import choose_device
+from nonet.device import choose_device
 from nonet.errors import InputError
 
 
