@@ -1,7 +1,6 @@
 """Multilayer networks -> alignments and similarities of a user's pairs, and pyMulSim's experiment."""
 
-from nonet.jobs.provenance import PAIR_FILES
-
+PAIR_FILES = ("source", "target", "known", "prior", "node_layers")
 ALIGNMENT = config["alignment"]
 PAIRS = ALIGNMENT["pairs"] if "alignment" in config["studies"] else {}
 EMBEDDING_MODULES = ("nonet.multilayer.embeddings.gin", "nonet.multilayer.embeddings.walks")

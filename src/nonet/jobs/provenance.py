@@ -7,8 +7,6 @@ from contextlib import suppress
 from importlib import metadata
 from typing import Any
 
-PAIR_FILES = ("source", "target", "known", "prior", "node_layers")
-
 
 def provenance(config: Mapping[str, Any], sources: Any, code: str = "") -> dict[str, Any]:
     """`sources` holds the checksum of each file, and `code` the digest of nonet's code."""
