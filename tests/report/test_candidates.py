@@ -68,7 +68,7 @@ def html(tmp_path_factory):
         "candidates": pairs.assign(aspect=pairs["term"].map(dict(zip(ids, aspects, strict=True)))),
         "tables/hit_rates": rates.assign(low=0.01, high=0.3, chance=0.0004),
         "tables/predicted_terms": pd.DataFrame(
-            {"term": ids[:4], "term_precision": 0.3, "chance": 0.01}
+            {"term": ids[:4], "term_size": 12, "term_precision": 0.3, "chance": 0.01}
         ),
         "tables/calibration": pd.DataFrame(
             [{"low": 0, "high": 1, "pairs": 9, "score": 0.5, "known": 0.5}]
@@ -122,7 +122,8 @@ def test_filters_leave_understudied_proteins_that_are_no_paralogue(search):
 
 
 def test_a_terms_ranking_announces_the_rows_that_it_skips(search):
-    _, rows = search(term="dna REPAIR")
+    said, rows = search(term="dna REPAIR")
+    assert said.endswith("12 proteins. Its cross-validated AUPR is 0.300, where chance has 0.010.")
     assert [row[:4] for row in rows] == ["0.91", "0.60", "Rank", "0.55"]
     assert rows[2].startswith("Ranks 3 to 36 are")
 
@@ -135,7 +136,7 @@ def test_a_terms_ranking_announces_the_rows_that_it_skips(search):
         ("P53634", "", "“P53634” is another name of CTSC.", ["CTSC"]),
         ("P5363", "", "No protein in this study is called “P5363”.", []),
         ("HER2", "", "“HER2” is another name of ERBB2.", ["TP53BP1"]),
-        ("HMS", "", "“HMS” may mean CTSC, TP53BP1.", ["TP53BP1", "CTSC"]),
+        ("HMS", "", "“HMS” may mean CTSC; TP53BP1.", ["TP53BP1", "CTSC"]),
         ("peptidase", "", "None is called just “peptidase”. Like it: CTSC.", ["CTSC"]),
         ("OR4F5", "", "OR4F5 is not in the network", []),
         ("TP53", "GO:1", "Already known of TP53, by experiment, and so no candidate: DNA rep", []),

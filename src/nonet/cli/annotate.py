@@ -50,8 +50,7 @@ def annotate(
     if report:
         from nonet.report.annotation import annotation_page
 
-        data = model.data
-        write_text(annotation_page(table, trust, study=data.name, simulated=data.simulated), report)
+        write_text(annotation_page(table, trust, simulated=model.data.simulated), report)
     lines = list(trust.values())
     if len(lines) > _SENTENCES_SHOWN:
         unknown = sum(line.startswith("Nothing is known") for line in lines)

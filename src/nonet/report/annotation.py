@@ -11,7 +11,7 @@ _NAMED_IN_HEADING = 3
 
 
 def annotation_page(
-    table: pd.DataFrame, trust: Mapping[str, str], *, study: str = "", simulated: bool = False
+    table: pd.DataFrame, trust: Mapping[str, str], *, simulated: bool = False
 ) -> str:
     """Return a page of the rows `query term term_name aspect score status because`.
 
@@ -22,7 +22,5 @@ def annotation_page(
         rows[str(row.query)].setdefault(str(row.aspect), []).append(row)
     few = len(trust) <= _NAMED_IN_HEADING
     heading = listed(list(trust)) if few else counted(len(trust), "protein")
-    body = render(
-        "annotation.html", rows=rows, trust=trust, study=study, aspects=ASPECTS, statuses=STATUSES
-    )
+    body = render("annotation.html", rows=rows, trust=trust, aspects=ASPECTS, statuses=STATUSES)
     return page(f"Functions of {heading}", body, kind="annotation", simulated=simulated)

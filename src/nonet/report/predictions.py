@@ -14,7 +14,7 @@ from nonet.dataset.dataset import Dataset
 from nonet.report.html import render
 from nonet.report.study import Section, Study
 from nonet.report.style import GREY, new_figure, styled
-from nonet.report.words import ASPECTS, Nouns, colour, percent
+from nonet.report.words import ASPECTS, Nouns, colour, percent, score
 
 # The page holds the best candidates of each term, of each protein and under each filter.
 _OF_TERM, _OF_PROTEIN, _OF_FILTER = 10, 3, 1000
@@ -82,6 +82,10 @@ def search_index(data: Dataset, terms: pd.DataFrame, candidates: pd.DataFrame) -
     predicted = hierarchy.index(terms["term"].to_numpy())
     annotated = np.concatenate([pairs.indices for pairs in data.known])
     kept = np.unique(hierarchy.ancestors[np.union1d(predicted, annotated)].indices)
+    figures = terms[["term_size", "term_precision", "chance"]].itertuples(index=False)
+    merits = {
+        at: (size, *map(score, rest)) for at, (size, *rest) in zip(predicted, figures, strict=True)
+    }
     shown = _shown(candidates)
     nodes = {key: node for node, key in enumerate(_keys(data.nodes))}
     node = [nodes[key] for key in _keys(shown)]
@@ -104,7 +108,7 @@ def search_index(data: Dataset, terms: pd.DataFrame, candidates: pd.DataFrame) -
             "name": hierarchy.titles[kept].tolist(),
             "aspect": hierarchy.aspects[kept].tolist(),
             "parents": _rows(hierarchy.parents[kept][:, kept]),
-            "predicted": np.isin(kept, predicted).astype(int).tolist(),
+            "predicted": [merits.get(term, 0) for term in kept.tolist()],
         },
         "pairs": {
             "protein": node,

@@ -22,7 +22,7 @@
     Object.assign(make("button", "", text), { onclick() { input.value = value; show(); } });
   const proteinLink = protein => link(field.protein, proteins.symbol[protein]);
   const termLink = term => link(field.term, terms.name[term]);
-  const joined = items => items.flatMap((item, i) => i ? [", ", item] : [item]);
+  const joined = items => items.flatMap((item, i) => i ? ["; ", item] : [item]);
 
   const symbols = lower(proteins.symbol), accessions = lower(proteins.accession);
   const aliases = lower(proteins.aliases).map(names => `|${names}|`), descriptions = lower(proteins.description);
@@ -40,8 +40,8 @@
       say(`“${typed}” ${found.length > 1 ? "may mean" : "is another name of"} `, ...joined(found.map(proteinLink)), ".");
       return found;
     }
-    const described = hasWords(query);
-    found = where(descriptions, (text, protein) => symbols[protein].startsWith(query) || described(text));
+    const begun = where(symbols, (symbol, protein) => inNetwork(protein) && symbol.startsWith(query));
+    found = [...new Set([...begun, ...where(descriptions, hasWords(query))])];
     if (!found.length) say(`No ${box.dataset.node} in this study is called “${typed}”.`);
     else say(`None is called just “${typed}”. Like it: `, ...some(found, proteinLink));
     return found;
@@ -50,17 +50,23 @@
   function findTerms(typed, say) {
     const query = typed.toLowerCase();
     let found = where(names, (name, term) => name === query || ids[term] === query);
-    if (!found.length) found = where(names, hasWords(query));
+    if (!found.length) found = where(names, hasWords(query)).sort((a, b) => names[a].length - names[b].length);
     const predicted = found.filter(term => terms.predicted[term]);
     if (!found.length) say(`No ${box.dataset.term} in this study matches “${typed}”.`);
     else if (!predicted.length) say("Not predicted, as too few or all have it: ", ...some(found, termLink));
-    else if (found.length > 1) say(`${count(predicted.length, "predicted term")} like it: `, ...some(predicted, termLink));
+    else if (predicted.length > 1) say(`${count(predicted.length, "predicted term")} like it: `, ...some(predicted, termLink));
+    else {
+      const [size, aupr, chance] = terms.predicted[predicted[0]];
+      say(termLink(predicted[0]), ` is known for ${count(size, box.dataset.node)}. Its cross-validated AUPR is ${aupr}, where chance has ${chance}.`);
+    }
     return found;
   }
 
   function some(items, toLink) {
-    const rest = items.length - MOST_NAMED;
-    return [...joined(items.slice(0, MOST_NAMED).map(toLink)), rest > 0 ? ` and ${rest.toLocaleString("en")} more.` : "."];
+    const rest = items.slice(MOST_NAMED);
+    const more = make("button", "", `and ${rest.length.toLocaleString("en")} more`);
+    more.onclick = () => more.replaceWith(...joined(rest.map(toLink)));
+    return [...joined([...items.slice(0, MOST_NAMED).map(toLink), ...rest.length ? [more] : []]), "."];
   }
 
   function withAncestors(start) {
@@ -148,8 +154,8 @@
     if (!matching.length && !answered && !settled) {
       const command = who?.length === 1 && what?.length === 1
         && `nonet explain RESULTS ${proteins.symbol[who[0]]} "${terms.id[what[0]]}"`;
-      say("That is not among the best candidates, which this page holds.",
-        ...command ? [" For its score, run ", make("code", "", command), "."] : []);
+      if (command) say("This pair is not annotated, nor among the best candidates. For its score, run ", make("code", "", command), ".");
+      else say("This page holds only the best candidates, and none of them matches.");
     }
 
     const ranking = !who && what?.filter(term => terms.predicted[term]).length === 1;
