@@ -48,9 +48,9 @@ def test_annotations_keep_predictions_apart_from_what_is_known(open_page):
     assert sections == [
         "orphan Nothing is like it.",
         f"{MARKUP} It is well connected. "
-        "Molecular function Already annotated kinase activity GO:3 ruled out "
-        "Biological process Predicted 0.40 autophagy GO:2 network: ATG5, ATG7 "
-        "Already annotated 0.90 DNA repair GO:1 known IDA",
+        "Molecular function Already annotated (1) kinase activity GO:3 ruled out "
+        "Biological process Predicted (1) 0.40 autophagy GO:2 network: ATG5, ATG7 "
+        "Already annotated (1) 0.90 DNA repair GO:1 known IDA",
     ]
 
 
