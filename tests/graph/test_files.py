@@ -102,6 +102,8 @@ def weights(network):
         "SUID,name,source,target\n" + lines("{n},{u} (pp) {v},{i},{j}"),
         *(f"{heading}\n" + lines("{u},{v}") for heading in ["A,B", "x,y", "ID_A,ID_B", "PROT1,PROT2", "KINASE,SUBSTRATE"]),
         *(lines(form) for form in ["('{u}', '{v}')", "“{u}”,“{v}”", "{u}\t\t{v}", "{u} {v} # a note"]),
+        "X V1 V2\n" + lines("{n} {u} {v}"),
+        "from,to,notes\n" + lines('{u},{v},"two\nlines"'),
         lines("{u}\t{v}\tActivation\t12{n}"),
         lines("{u},{v}") + "Total,5\n",
         nx.to_pandas_edgelist(GRAPH).drop(columns="weight").to_csv(header=False),
@@ -146,6 +148,8 @@ def test_tables_without_weights(read, content):
         ("a.net", "\n".join(nx.generate_pajek(GRAPH))),
         ("a.net", "*Vertices 7\n" + nodes(' {i} "{name}" 0.1 0.2') + '*Arcs\n*Edges :1 "x"\n' + lines("{i} {j} {w} c Red")),
         ("a.net", lines("{u} {v} {w}")),
+        ("a.csv", ",,0\n" + lines("{u},{v},{w}")),
+        ("a.paj", "*Network a\n*Vertices 7\n" + nodes("{i} {name}") + "*Edges\n" + lines("1: {i} {j} {w}") + "*Partition b\n*Vertices 7\n" + nodes("1")),
         ("a.txt", "\n".join(nx.generate_gml(GRAPH))),
         ("a.xml", "\n".join(nx.generate_graphml(GRAPH))),
         ("a.sif", lines("{u}\t{v}\t{w}")),
@@ -280,6 +284,11 @@ def test_doubt_is_refused(read, name, content, message):
 def test_columns_that_are_not_there(read, columns):
     with pytest.raises(InputError, match="--columns"):
         read(lines("{u},{v}"), columns=columns)
+
+
+def test_nodes_that_share_a_label_stay_apart(read):
+    network = read("*Vertices 3\n1 SRC\n2 SRC\n3 DST\n*Edges\n1 3\n2 3\n", "a.net")
+    assert network.names.tolist() == ["DST", "SRC (1)", "SRC (2)"]
 
 
 def test_numbers_from_pandas_are_names(read):

@@ -47,6 +47,7 @@ def read(tmp_path):
         str(GENES),
         f"Index({GENES}, dtype='object')",
         "Genes: " + ", ".join(GENES[:5]) + " and SET.",
+        "id,hit\n" + rows("{odd},{g}"),
         "DEGs\n" + rows("{m}) {g}"),
         "|".join(GENES),
         rows("{g} (subunit {n})"),
@@ -133,6 +134,7 @@ def test_scored_tables(read, text, options, size):
         (ranking("gene,mine", "G{n},{p}"), {"top": 5}, "p-values or scores"),
         (DESEQ, {"threshold": 1e-9}, "no gene is left"),
         (rows("{g}"), {"threshold": 0.05}, "no column of scores"),
+        (",locus,logFC\n" + rows("{odd},{e},1.5"), {}, "no one column"),
         (",logFC\n" + rows("{n},1.5"), {}, "no one column"),
         ("mine,theirs,fold\n" + rows("{g},X{e},1.5"), {}, "no one column"),
     ],
@@ -155,3 +157,10 @@ def test_gmt(read, tmp_path):
         read("a set of genes\n", "a.gmt")
     (tmp_path / "long.csv").write_text("gene_symbol,gs_name\nA1,x\nB1,x\nA1,y\n")
     assert read_sets(tmp_path / "long.csv") == {"x": ["A1", "B1"], "y": ["A1"]}
+
+
+@pytest.mark.parametrize(
+    "text", ["hh ftz wg Dl eve\ntim\n", "E,D,G,V,X\nW\n", "gene7,gene22\ngene5\n"]
+)
+def test_a_wrapped_list_of_any_organism_loses_no_line(read, text):
+    assert read(text) == {"": text.replace(",", " ").split()}

@@ -15,7 +15,7 @@ from nonet.io.headings import MISSING, PLACEHOLDER, Roles, key, matches
 _KINDS = (
     "(official|gene)?symbol(interactor|for)?",
     "(preferred|gene|protein|node)?name",
-    "node|vertex|gene|protein|interactor|partner|participant|entity|item|feature|orf|residue|res",
+    "node|vertex|gene|protein|interactor|partner|participant|entity|molecule|item|feature|orf|residue|res",
     "(node|gene|protein|string|item)?id|ids?interactor|uniprot(id)?|entrez(gene)?(id|interactor)?",
 )
 
@@ -113,7 +113,9 @@ def _by_position(table: Table, found: dict[str, int]) -> dict[str, int]:
         {role: at for role, at in found.items() if role == "weight"},
         table.cells.widths,
     )
-    free = list(range(table.headings[:1] == [""], min(table.width, 20)))
+    # pandas heads neither column of a stacked matrix's pairs.
+    has_row_names = table.headings[:1] == [""] and table.headings[1:2] != [""]
+    free = list(range(has_row_names, min(table.width, 20)))
     free = [at for at in free if at not in weight.values() and (table.column(at) != "").any()]
     texts = [at for at in free if not table.is_numeric(at)]
     if len(free) < 2:

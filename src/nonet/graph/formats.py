@@ -55,13 +55,15 @@ def _pajek(text: str) -> EdgeList:
     """networkx misreads Pajek's lists of neighbours, and vertices that have no line."""
     names: dict[int, str] = {}
     rows: list[tuple[int, int, float]] = []
-    for section in re.split(r"(?m)^\s*\*", re.sub(r"(?m)^%.*", "", text))[1:]:
+    for section in re.split(r"(?m)^\s*\*", re.sub(r"(?m)^%.*|^ *\d+:", "", text))[1:]:
         heading, *lines = filter(str.strip, section.split("\n"))
         kind = heading.split()[0].lower()
+        if kind == "vertices" and names:  # A project goes on with partitions and other networks.
+            break
         if kind == "vertices":
             names = {n: str(n) for n in range(1, int(heading.split()[1]) + 1)}
             given = (shlex.split(line.replace("'", "\0")) for line in lines)
-            names |= {int(n): rest[0].replace("\0", "'") for n, *rest in given if rest}
+            names |= _distinct({int(n): x[0].replace("\0", "'") for n, *x in given if x})
         for number, (first, *rest) in enumerate(map(str.split, lines), 1):
             if kind in ("edges", "arcs"):
                 has_weight = len(rest) > 1 and not rest[1].isalpha()
@@ -74,8 +76,14 @@ def _pajek(text: str) -> EdgeList:
     return EdgeList(pd.DataFrame(edges, columns=list(EDGE_ROLES)), "", tuple(names.values()))
 
 
-def _networkx(parse: Callable[[Any, str], Any], *labels: str) -> Callable[[str], EdgeList]:
-    """Where a format numbers its nodes, their names are in the first of the attributes `labels`."""
+def _distinct(labels: dict[Any, str]) -> dict[Any, str]:
+    """Nodes that share a label stay apart."""
+    counts = Counter(labels.values())
+    return {node: f"{x} ({node})" if counts[x] > 1 else x for node, x in labels.items()}
+
+
+def _networkx(parse: Callable[[Any, str], Any]) -> Callable[[str], EdgeList]:
+    """Where a format numbers its nodes, an attribute has their names."""
 
     def read(text: str) -> EdgeList:
         import networkx as nx
@@ -83,17 +91,15 @@ def _networkx(parse: Callable[[Any, str], Any], *labels: str) -> Callable[[str],
         graph, how = parse(nx, text), ""
         names = {node: str(node) for node in graph}
         if all(re.fullmatch(r"n?-?\d+", name) for name in names.values()):
-            for label in labels:
+            for label in ("display name", "name", "label"):
                 given = {node: str(name) for node, name in graph.nodes(data=label) if name}
-                counts = Counter(given.values())
-                if len(counts) > len(names) / 2:
-                    names |= {n: f"{x} ({n})" if counts[x] > 1 else x for n, x in given.items()}
-                    how = f", nodes named by `{label}`"
+                if len(set(given.values()) - set(names.values())) > len(names) / 2:
+                    names, how = names | _distinct(given), f", nodes named by `{label}`"
                     break
         rows = [d | {"source": names[u], "target": names[v]} for u, v, d in graph.edges(data=True)]
         edges = pd.DataFrame(rows, columns=None if rows else ["source", "target"])
         for at in matches(list(map(str, edges)), ["weight", "value"])[:1]:
-            edges["weight"] = edges.iloc[:, at].astype(float).fillna(1)
+            edges["weight"] = pd.to_numeric(edges.iloc[:, at], "coerce").fillna(1)
         return EdgeList(edges, how, tuple(names.values()))
 
     return read
@@ -121,10 +127,10 @@ def _cytoscape(nx: Any, text: str) -> Any:
 
 
 GRAPH_FORMATS = {
-    ".gml": ("GML", _networkx(_gml, "label", "name")),
-    ".graphml": ("GraphML", _networkx(lambda nx, t: nx.parse_graphml(t), "name", "label")),
-    ".gexf": ("GEXF", _networkx(lambda nx, t: nx.read_gexf(io.StringIO(t)), "label")),
-    ".cyjs": ("Cytoscape JSON", _networkx(_cytoscape, "name")),
+    ".gml": ("GML", _networkx(_gml)),
+    ".graphml": ("GraphML", _networkx(lambda nx, t: nx.parse_graphml(t))),
+    ".gexf": ("GEXF", _networkx(lambda nx, t: nx.read_gexf(io.StringIO(t)))),
+    ".cyjs": ("Cytoscape JSON", _networkx(_cytoscape)),
     ".adjlist": ("adjacency list", _networkx(lambda nx, t: nx.parse_adjlist(t.splitlines()))),
     **dict.fromkeys([".gw", ".leda", ".lgr"], ("LEDA", _networkx(_leda))),
     **dict.fromkeys([".net", ".paj", ".pajek"], ("Pajek", _pajek)),

@@ -87,13 +87,17 @@ def _quoted_rows(text: str, separator: str, path: PathLike) -> pa.ListArray:
     text = text.replace("\t", SPACES) if separator == SPACES else text
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
     cells: list[str] = []
-    offsets = [0]
+    are_paired = text.count('"') % 2 == 0
+    offsets, width = [0], 0
     try:
         for row in reader:
-            if reader.line_num != len(offsets):
+            spanned = reader.line_num + 1 - len(offsets)
+            # A spreadsheet's cell may hold line ends, but a stray quote would swallow rows.
+            if spanned > 1 and (len(row) != width or not are_paired):
                 raise csv.Error
             cells += row
-            offsets.append(len(cells))
+            width = len(row)
+            offsets += [len(cells)] * spanned
     except csv.Error:
         raise InputError(f"{path}, line {len(offsets)}: a quote is not closed there.") from None
     return pa.ListArray.from_arrays(offsets, pa.array(cells, pa.string()))

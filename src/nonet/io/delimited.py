@@ -158,6 +158,8 @@ class Table:
         if filled and gaps.any():
             cause = f"{cells[gaps].iloc[0] or 'nothing'} in {self.title(at)}, where a name belongs"
             raise InputError(f"{self.path}, line {gaps.idxmax()}: {cause}. Correct the row.")
+        if (broken := cells.str.contains("\n", regex=False)).any():
+            raise InputError(f"{self.path}, line {broken.idxmax()}: a quoted name spans two lines.")
         if (undecoded := cells.str.contains("\ufffd", regex=False)).any():
             raise InputError(f"{self.path}, line {undecoded.idxmax()}: {NOT_UTF8}")
         return cells
@@ -259,8 +261,11 @@ class Table:
         row, below = rows[at], rows[at + 1 :]
         if self.separator != SPACES:
             return len(row) == 1 < width and SPACES in row[0] and not re.search("[,;]", row[0][:9])
-        is_prose = len(row) > width and any(cell.isalpha() and cell.islower() for cell in row[1:])
-        return is_prose and not NUMBER.fullmatch(row[width]) and not words.recurs(row, below)
+        if len(row) <= width or NUMBER.fullmatch(row[width]) or words.recurs(row, below):
+            return False
+        # Some organisms' genes look like words too.
+        are_words = any(re.fullmatch("[a-z]+", cell) for other in below for cell in other)
+        return any(re.fullmatch("[Mm]y|of|the|from" if are_words else "[a-z]+", x) for x in row)
 
     def _commented_headings(self, text: str, wanted: set[str]) -> Row:
         """Providers start their heading row with `#`."""

@@ -9,14 +9,14 @@ from nonet.errors import InputError
 from nonet.io.atomic import PathLike
 from nonet.io.cells import SPACES, Cells
 from nonet.io.delimited import Columns, Table
-from nonet.io.headings import MISSING, PLACEHOLDER, Roles, matches
+from nonet.io.headings import MISSING, NUMBER, PLACEHOLDER, Roles, key, matches
 from nonet.io.streams import format_suffix, read_text
 
 USUAL_THRESHOLD = 0.05
 SHORT_TABLE = 200
 GENE_HEADINGS = (
     "(hgnc|mgi|official|approved)?(gene)?symbols?|(external|preferred)?gene(short)?name",
-    "genes?|entry|genenames(primary)?",
+    "(ext|mapped)?genes?|entry|genenames(primary)?",
     "(preferred|display|feature|shared)?names?|nodes?|features?",
     "(ensembl|entrez|ncbi)?gene(stable)?ids?(version)?|ensembl(id)?|entrez(gene|id)?|orf",
     "proteins?(ids?)?|uniprot(kb)?(id|accession)?|accession|(converted|initial)alias",
@@ -136,7 +136,7 @@ def _plain_list(table: Table, text: str) -> list[str] | None:
     widths = names.groupby(level=0).size()
     if len(widths) == 1 or widths.max() == 1:
         return names.tolist()
-    is_number = names.str.fullmatch(r"[\d.eE+-]+")
+    is_number = names.str.fullmatch(NUMBER.pattern)
     is_ragged = widths.nunique() > 1 or bool(re.search(r"\w[,;] *\n", text))
     are_symbols = not is_number.any() and not 0.2 < names.str.islower().mean() < 0.8
     are_ids = is_ragged and names.str.isdigit().all()
@@ -148,8 +148,8 @@ def _plain_list(table: Table, text: str) -> list[str] | None:
     return None
 
 
-def _gene_rows(table: Table) -> tuple[pd.Series, list[int]]:
-    """Each row's name, from the best column of names that is filled there; and those columns."""
+def _gene_columns(table: Table) -> list[int]:
+    """The columns that hold genes' names, the best first. Row numbers are no Entrez ids."""
 
     def holds_names(at: int) -> bool:
         cells = table.column(at)
@@ -157,25 +157,26 @@ def _gene_rows(table: Table) -> tuple[pd.Series, list[int]]:
         is_other = cells.str.contains(r"\w \w+ |[a-z] [a-z]|^-?\d*[.,]\d+$|\d[eE]-\d")
         return len(cells) > 0 and is_other.mean() < 0.5 and not table.is_row_numbers(at)
 
-    if table.is_chosen:
-        candidates = [table.complete(1)["gene"]]
-    else:
-        candidates = list(filter(holds_names, matches(table.headings, GENE_HEADINGS)))
-        has_row_names = table.headings[:1] == [""]
-        if has_row_names and not table.is_numeric(0):
-            candidates.append(0)
-    if not candidates:
-        texts = [at for at in range(table.width) if not table.is_numeric(at) and holds_names(at)]
-        candidates = [at for at in texts if table.column(at).duplicated().mean() < 0.3]
-        has_no_ids = table.headings and not has_row_names and table.width > 1
-        if not candidates and not has_no_ids and holds_names(0):
-            is_whole = [table.column(at).str.isdigit().all() for at in range(1, table.width)]
-            candidates = [0] if table.headings or not any(is_whole) else []
-        if not candidates and table.width == 2 and table.is_row_numbers(0):
-            is_unnamed = all(map(PLACEHOLDER.fullmatch, table.headings[1:]))
-            candidates = [1] if is_unnamed and table.column(1).str.isdigit().all() else []
-        if len(candidates) != 1:
-            raise table.doubt("no one column is known to hold the genes")
+    headings, has_row_names = table.headings, table.headings[:1] == [""]
+    headed = list(filter(holds_names, matches(headings, GENE_HEADINGS)))
+    headed += [0] * (has_row_names and not table.is_numeric(0))
+    # A column called just `id` may number the rows.
+    if any(key(headings[at]) != "id" or not table.is_numeric(at) for at in headed):
+        return headed
+    named = [at for at in range(table.width) if holds_names(at)]
+    named = [at for at in named if table.column(at).duplicated().mean() < 0.3]
+    texts = [at for at in named if not table.is_numeric(at)]
+    ids = [at for at in named if at not in matches(headings, ["length"])]
+    # Under a heading that is not known, numbers may be anything.
+    is_unnamed = all(not headings or PLACEHOLDER.fullmatch(headings[at] or "0") for at in ids)
+    if len(found := texts or headed or ids * (is_unnamed or table.width == 1)) != 1:
+        raise table.doubt("no one column is known to hold the genes")
+    return found
+
+
+def _gene_rows(table: Table) -> tuple[pd.Series, list[int]]:
+    """Each row's name, from the best column of names that is filled there; and those columns."""
+    candidates = [table.complete(1)["gene"]] if table.is_chosen else _gene_columns(table)
     genes = pd.Series("", table.column(0).index, dtype="str")
     for at in reversed(candidates):
         cells = table.names(at, filled=False).str.replace(r"^(\d+)\.0$", r"\1", regex=True)

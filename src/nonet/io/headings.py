@@ -11,7 +11,7 @@ NUMBER = re.compile(r"[+−<-]?(\d+[.,]?\d*|\.\d+)([eE][+-]?\d+)?|[+-]?[Ii]nf")
 BLANK = {"", "-", "#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "<NA>"}
 MISSING = BLANK | {"NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "None", "?"}
 # What R, pandas and spreadsheets put above a column that has no name.
-PLACEHOLDER = re.compile(r"(V|X|X\.|\.\.\.|Var|[Cc]ol(umn)?[ _]?|_c|level_|Unnamed: )?\d+")
+PLACEHOLDER = re.compile(r"(V|X|X\.|\.\.\.|Var|[Cc]ol(umn)?[ _]?|_c|level_|Unnamed: )?\d+|X")
 
 _NOUNS = (
     "gene|protein|node|vertex|symbol|name|identifier|accession|entry|source|target|from|bait|prey"
@@ -19,7 +19,7 @@ _NOUNS = (
     "|weight|score|value|label|class|cluster|column|first|second|index|description|kinase|prot"
     "|substrate|mirna|mrna|drug|disease|parent|child|list|candidate|query|(up|down)regulated"
 )
-_QUALIFIERS = r"id|to|official|preferred|human|mouse|yeast|up|down|[absxy\d]"
+_QUALIFIERS = r"id|to|official|preferred|human|mouse|yeast|up|down|[absxy]|(?<!\d)[12]"
 _HEADING = re.compile(f"({_QUALIFIERS})*({_NOUNS})({_NOUNS}|{_QUALIFIERS})*|hits?|degs?")
 # Two columns of one kind, such as `p1 p2`, `ID_A ID_B` and `x y`.
 _TWINS = re.compile(r"(?i)(\D*)(1\t\1(?:2)|a\t\1b|x\t\1y)")
@@ -74,7 +74,7 @@ def is_heading(row: Row, below: list[Row], roles: Roles, required: int) -> bool 
         return True
     if words and _stem(row[0]) != row[0] and _stem(row[0]) in map(_stem, cells):
         return False
-    if words and all(map(PLACEHOLDER.fullmatch, row)):
+    if words and row != ["X"] and all(map(PLACEHOLDER.fullmatch, row)):
         return True
     stands_out = not {shape(cell) for cell in row} & set(map(shape, cells))
     twins = _TWINS.fullmatch("\t".join(row[:2]))
