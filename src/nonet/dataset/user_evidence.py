@@ -27,7 +27,7 @@ def read_evidence(
     `source` is a file, or else a networkx graph, the members of each set, or a table by node.
     """
     path = source if _is_file(source) else f"`{key}`"
-    reader = {"networks": _Network, "sets": _Sets, "vectors": _Vectors}[key](source)
+    reader: Any = {"networks": _Network, "sets": _Sets, "vectors": _Vectors}[key](source)
     node = place(reader.names, nodes, outsiders)["node"].to_numpy()
     numbers = set(map(str, range(len(node) + 1)))
     if numbers >= set(reader.names) and numbers.isdisjoint(nodes["name"]):

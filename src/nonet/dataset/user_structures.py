@@ -172,8 +172,8 @@ def _in_folder(folder: PathLike, rows: dict[str, list[int]], ledger: Ledger) -> 
             f"{folder}: no file is named after a node of the network, "
             f"as in {example}.cif, {example}.pdb or {example}.tsv. {advice}".rstrip()
         )
-    for (rank, best), *others in map(sorted, offers.values()):
-        if others and others[0][0] == rank:
+    for (first, best), *others in map(sorted, offers.values()):
+        if others and others[0][0] == first:
             raise InputError(
                 f"{others[0][1]}: a second file for one node, beside {best}. Keep one."
             )

@@ -43,7 +43,7 @@ def record_of(header: str, letters: str, path: PathLike) -> Record:
 def read_fasta(path: PathLike) -> list[Record]:
     """Read the records in order. Gaps, stop marks, position numbers and comments are dropped."""
     text = re.sub(r"(?m)^[ \t]+|^(?:[;#]|```).*", "", read_text(path))
-    records = []
+    records: list[Record] = []
     for header, letters in SimpleFastaParser(io.StringIO(text)):
         if not header.strip():
             raise InputError(f"{path}: record {len(records) + 1} has no name.")

@@ -1,11 +1,13 @@
 """Tell the separator, the headings and the title lines of a table that a person saved."""
 
+import csv
+import io
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 
-from nonet.io.cells import SPACES, csv_rows
+from nonet.io.cells import SPACES
 
 Row = list[str]
 Columns = Mapping[str, Sequence[str]]
@@ -115,3 +117,8 @@ def _key(heading: str) -> str:
 
 def _stem(name: str) -> str:
     return re.sub(r"\d+$", "0", name)
+
+
+def csv_rows(text: str, separator: str) -> list[list[str]]:
+    text = text.replace("\t", SPACES) if separator == SPACES else text
+    return list(csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True))

@@ -201,7 +201,7 @@ def _first_conformer(places: np.ndarray, kinds: np.ndarray, atoms: np.ndarray) -
     return rows[np.lexsort((rows, leader[rows]))]
 
 
-def _codes(texts: np.ndarray) -> np.ndarray:
+def _codes(texts: object) -> np.ndarray:
     """gemmi's names of eight bytes as one number each, which compare faster."""
     return np.asarray(texts).view("<i8")[:, 0]
 
