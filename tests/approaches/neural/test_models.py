@@ -8,6 +8,7 @@ from approaches.neural.plain import PlainDiffPool, PlainGcn, classify
 
 from nonet.approaches.neural import devices, gcn
 from nonet.approaches.neural.concatenated import diffpool_encoder
+from nonet.approaches.neural.first_layer import FirstLayer
 from nonet.approaches.neural.model import Dropout, Model
 from nonet.approaches.neural.sign import GAIN, Diffusion, SignOfRows, SignOfWeights
 from nonet.approaches.neural.stack import Stack, Targets
@@ -73,12 +74,30 @@ def plain_gcn(data, depth):
 
 
 @pytest.mark.parametrize("per_network", [False, True])
+@pytest.mark.parametrize("compiled", [False, True])
 @pytest.mark.parametrize(("depth", "kept"), [(1, 0), (2, 0), (3, 0), (3, 10**9), (4, 0)])
-def test_gcn(data, device, monkeypatch, depth, kept, per_network):
+def test_gcn(data, device, monkeypatch, depth, kept, compiled, per_network):
+    monkeypatch.setattr(gcn, "WIDTH", gcn.WIDTH * compiled)
     monkeypatch.setattr(gcn, "_KEPT_STATES", kept)
     plain, nodes = plain_gcn(data, depth), NODES[:5]
     model = Model([gcn.NonGcn(data.contents, depth, per_network, device)], device)
     assert_same(model, nodes, lambda weights, _: (plain(weights)[nodes], 0))
+
+
+def test_the_compiled_layer_takes_more_units_than_a_block_and_step_after_step():
+    random = torch.Generator().manual_seed(0)
+    features, spans = torch.randn(30, 15, generator=random), np.array([[7, 30], [0, 1], [2, 7]])
+    layer = FirstLayer(features.numpy(), spans, which := np.array([3, 0, 2]))
+    for _ in range(2):
+        weights = torch.randn(2, 4, 15, 300, generator=random).requires_grad_()
+        each = zip(spans, which, strict=True)
+        plain = torch.stack(
+            [(features[a:b] @ weights[:, n]).relu().mean(1) for (a, b), n in each], 1
+        )
+        found = layer.means(weights)
+        slopes = (torch.autograd.grad(means.square().sum(), weights) for means in (found, plain))
+        torch.testing.assert_close(found, plain)
+        torch.testing.assert_close(*slopes, rtol=1e-4, atol=1e-4)
 
 
 def test_gcn_drops_units_after_every_layer_of_both_levels(data, device, monkeypatch):

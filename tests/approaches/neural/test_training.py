@@ -143,7 +143,7 @@ def test_a_full_gpu_is_one_message(planted, monkeypatch):
     def full(device):
         raise torch.OutOfMemoryError
 
-    monkeypatch.setattr(devices, "chunk_rows", full)
+    monkeypatch.setattr(devices, "stack_bytes", full)
     with pytest.raises(InputError, match="CUDA_VISIBLE_DEVICES"):
         scores_of(planted, "gcn2", problems_of(binary(SHAPE)))
 

@@ -12,6 +12,7 @@ import torch
 from torch import Tensor
 from torch.utils.checkpoint import checkpoint
 
+from nonet.approaches.neural.first_layer import WIDTH, FirstLayer
 from nonet.approaches.neural.model import Dropout, Model, Point, Uniform, Weights, transform
 from nonet.approaches.neural.operators import Operator
 from nonet.approaches.neural.search import grid, search
@@ -30,14 +31,16 @@ _KEPT_STATES = 1 << 23
 class _Layer:
     """The top nodes that a layer must compute, which are the first of the layer before.
 
-    Those at `holders` have inner networks, laid out in `chunks`; `networks` numbers these among all
-    inner networks. `upward` takes the layer's nodes to the next layer's.
+    Those at `holders` have inner networks, laid out in `chunks` unless the layer is `compiled`.
+    `networks` numbers these among all inner networks. `upward` takes the layer's nodes to the next
+    layer's.
     """
 
     holders: Tensor
     networks: Tensor
     chunks: list[Tiles]
     upward: Operator
+    compiled: FirstLayer | None
 
     def split(self, values: Tensor) -> Sequence[Tensor]:
         """Cut `(models, networks, ...)` by chunk."""
@@ -63,6 +66,7 @@ class NonGcn:
         matrix = gcn_matrix(inputs["non"].inner.adjacency) if depth > 2 else None
         self.inner = InnerNetworks(constants["inner"], constants["offsets"], matrix, device)
         self.holders = np.flatnonzero(self.inner.sizes)
+        self.compiled = device.type == "cpu" and self.inner.features.shape[1] == WIDTH
 
     def width(self, point: Point) -> int:
         return point["hidden"]
@@ -86,11 +90,17 @@ class NonGcn:
             fresh[rows.indices], fresh[nodes] = True, False
             nodes = np.concatenate([nodes, np.flatnonzero(fresh)])
             holders = np.flatnonzero(self.inner.sizes[nodes])
+            tops, compiled = nodes[holders], None
+            networks = np.searchsorted(self.holders, tops)
+            if self.compiled and not number:
+                spans = self.inner.offsets[np.c_[tops, tops + 1]].astype(np.int64)
+                compiled = FirstLayer(self.inner.features, spans, networks * self.per_network)
             layer = _Layer(
                 torch.as_tensor(holders, device=self.device),
-                torch.as_tensor(np.searchsorted(self.holders, nodes[holders]), device=self.device),
-                self.inner.chunks(nodes[holders], with_matrix=number > 0),
+                torch.as_tensor(networks, device=self.device),
+                [] if compiled else self.inner.chunks(tops, with_matrix=number > 0),
                 Operator.of(rows[:, nodes], self.device),
+                compiled,
             )
             layers.insert(0, layer)
         return _Field(torch.as_tensor(self.top_inputs[nodes][None], device=self.device), layers)
@@ -118,7 +128,7 @@ class NonGcn:
                 # One mask for a whole inner network: a mask for each node would average out.
                 masks.append(dropout.mask(len(layer.holders), hidden))
             joined = top
-            if layer.chunks:
+            if len(layer.holders):
                 summaries = self._summaries(weights, layer, tops, masks)
                 joined = top.index_add(1, layer.holders, summaries)
             tops.append(top)
@@ -129,6 +139,11 @@ class NonGcn:
         self, weights: Weights, layer: _Layer, tops: list[Tensor], masks: list[Tensor]
     ) -> Tensor:
         """Return each inner network's mean state in the layer that follows those of `tops`."""
+
+        if layer.compiled:
+            first = weights["inner0"]
+            means = layer.compiled.means(first if self.per_network else first[:, None])
+            return means * masks[-1] if masks else means
 
         def by_chunk(name: str) -> Sequence[Tensor]:
             if self.per_network:
