@@ -15,6 +15,7 @@ from nonet.config.study import load_config
 from nonet.dataset.building import build
 from nonet.dataset.user_labels import label_parts
 from nonet.errors import InputError
+from nonet.graph.export import to_networkx
 
 APPROACHES = ["degree", "adjacency"]
 
@@ -101,6 +102,11 @@ def test_what_the_dataset_holds(club):
     assert teams.columns.tolist() == ["blue", "red"]
     assert data.names[teams.values.toarray()[:, 0]].tolist() == ["2", "33"]
     assert places.values[[at("2"), at("7")]].tolist() == [[0.5, 1], [0, 0]]
+
+
+def test_weights_come_back_out(club):
+    given = nx.relabel_nodes(nx.karate_club_graph(), str)
+    assert nx.utils.edges_equal(to_networkx(club[0].non).edges(data=True), given.edges(data=True))
 
 
 def test_labels_in_memory():

@@ -183,6 +183,7 @@ def test_nodes_without_edges_stay(read, name, content):
     "content",
     [
         "u v\nv w\n",
+        "(+)-catechin,COMT\n(S)-warfarin,COMT\n",
         "node1 node2\nnode3 node4\n",
         "GeneA,GeneB\nGeneC,GeneD\n",
         "V1,V2\nV3,V4\n",

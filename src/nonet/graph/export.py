@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 def to_networkx(non: NetworkOfNetworks, tasks: Tasks | None = None) -> nx.Graph:
-    """Return the top network, with its nodes' names.
+    """Return the top network, with its nodes' names and any `weight` of its edges.
 
     A node's attribute `network` is the graph inside it, whose nodes are numbered from 0 and may
     hold graphs in turn. With `tasks`, top nodes have `labels`, the names of their positive labels.
@@ -28,6 +28,10 @@ def to_networkx(non: NetworkOfNetworks, tasks: Tasks | None = None) -> nx.Graph:
             node: tasks.names[row == POSITIVE].tolist() for node, row in enumerate(tasks.labels)
         }
         nx.set_node_attributes(graphs[0], labels, "labels")
+    if non.top.weights is not None:
+        pairs = zip(*(ends.tolist() for ends in non.top.adjacency.nonzero()), strict=True)
+        weights = dict(zip(pairs, non.top.weights.tolist(), strict=True))
+        nx.set_edge_attributes(graphs[0], weights, "weight")
     return nx.relabel_nodes(graphs[0], dict(enumerate(non.names.tolist())))
 
 
@@ -66,6 +70,8 @@ def to_torch_geometric(non: NetworkOfNetworks, tasks: Tasks | None = None) -> "H
             data[name][attribute] = torch.tensor(values)
         edges = np.array(level.adjacency.nonzero(), np.int64)
         data[name, "to", name].edge_index = torch.from_numpy(edges)
+        if level.weights is not None:
+            data[name, "to", name].edge_weight = torch.tensor(level.weights)
         if level is not non.top:
             members = np.array([np.arange(level.nodes), level.parent], np.int64)
             data[name, "in", f"level{number + 1}"].edge_index = torch.from_numpy(members)

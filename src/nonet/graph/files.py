@@ -88,7 +88,7 @@ def read_edge_list(
         return sif_edges(path, text)
     if re.search(r"\{\s*('|\})", text[:10_000]):
         text = re.sub(r"(?m)(?<=.)\"?\{.*\}\"?$", _weight_attribute, text)
-    if text.startswith(("(", "[(")):  # Python's tuples.
+    if re.match(r"\[?\([^()]*,.*\)[,\]]*$", text, re.MULTILINE):  # Python's tuples.
         text = re.sub(r"\[?\((.*?)\)[,\]]? *\n?", r"\1\n", text)
     if re.match(r"[^#\t\n]+:[^\t\n]+\t([^\t\n]*\t){5}psi-mi:", text):
         text = f"{_MITAB}\n{text}"
