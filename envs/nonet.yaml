@@ -7,6 +7,7 @@ dependencies:
   - biopython >=1.85
   - filelock >=3.15
   - gemmi >=0.7.5
+  - huggingface_hub >=1
   - jinja2 >=3.1
   - markupsafe >=2.1
   - matplotlib-base >=3.9

@@ -3,10 +3,10 @@ __use_yte__: true
 __definitions__:
   - from nonet.jobs.gpu import shares_a_gpu
 
-scheduler: greedy
 rerun-incomplete: true
 # The predictions, and all that they need, come before the benchmarking.
 prioritize: [predict_all_terms]
+scheduler: nonet
 # One job at a time on this machine's GPU. Without one, those jobs run side by side.
 ?if shares_a_gpu():
   resources:

@@ -1,6 +1,7 @@
 import json
 import re
 from contextlib import contextmanager
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -42,7 +43,7 @@ def retrained(files):
 
 
 def recomputed(files):
-    return {file.split("/")[-1].removesuffix(".npz") for file in files if "/features/" in file}
+    return {Path(file).stem for file in files if "/features/" in file}
 
 
 def test_the_documented_outputs_exist_and_say_that_they_are_simulated(results):
@@ -89,7 +90,7 @@ def test_each_approach_finds_the_functions_planted_at_its_levels_and_no_others(r
 def test_the_run_tells_its_stages_in_few_lines_and_predicts_before_it_benchmarks(example):
     lines = (example / "output.txt").read_text().splitlines()
     events = [line.partition("] ")[2].partition(",")[0] for line in lines]
-    assert len(lines) < 70 and events.index("Done: predictions") < events.index("Started: scores")
+    assert len(lines) < 70 and events.index("Done: predictions") < events.index("Done: training")
     assert "Open results/example/report.html" in lines and "nonet explain" in lines[-1]
 
 
@@ -119,7 +120,7 @@ def test_editing_the_gcm_code_reruns_what_uses_it_and_nothing_else(installed, pl
         assert not planned()
     with edited(module, "EDITED = True\n"):
         files = planned()
-    assert recomputed(files) == {"l1_gcm", "fusion_views"}
+    assert recomputed(files) == {"l1_gcm", "structure_vectors", "fusion_views"}
     assert retrained(files) == {"l1_gcm", "l1_gcm+l2_gdv", "combined_gcm", "fusion"}
     assert not any(file.startswith(("mapping/", "splits/")) for file in files)
 

@@ -21,6 +21,7 @@ ROOT = Path(__file__).parents[2]
 LIBRARY = ROOT / "src/nonet"
 SCRIPTS = list(ROOT.glob("workflow/scripts/*.py"))
 CONDA_NAMES = {
+    "huggingface-hub": "huggingface_hub",
     "isal": "python-isal",
     "matplotlib": "matplotlib-base",
     "torch": "pytorch",
@@ -42,8 +43,9 @@ def names(requirements):
 def test_the_package_declares_and_pins_what_it_imports():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     extras = [extra for name, extra in project["optional-dependencies"].items() if name != "dev"]
-    needed = distributions([*LIBRARY.rglob("*.py"), *SCRIPTS]) - names(chain(*extras))
-    assert needed == names(project["dependencies"])
+    needed = distributions([*ROOT.glob("src/**/*.py"), *SCRIPTS])
+    required = names(project["dependencies"])
+    assert required <= needed <= required | names(chain(*extras))
     pins = (ROOT / "constraints.txt").read_text().lower().replace("_", "-").split()
     assert needed <= names(pins)
 
