@@ -254,6 +254,7 @@ def test_table_and_flat_file_give_the_same_entry(saved, ledger):
             "no reviewed entry of taxon 9606",
         ),
         (samples.uniprot_table({"accession": "../P00001"}), "not a UniProt accession"),
+        (samples.uniprot_table({"accession": "P00001", "reviewed": "yes"}), "holds .yes."),
         (
             samples.uniprot_table({}) + b"\nError encountered when streaming data.",
             "line 4: .*Error encountered",

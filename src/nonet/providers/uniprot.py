@@ -90,7 +90,13 @@ def _from_table(
     optional = FIELDS.keys() - {*_REQUIRED, f"xref_{network}"}
     rows = pa.concat_tables(table_batches(stream, path, FIELDS, optional=optional)).to_pylist()
     for row in rows:
-        if row["reviewed"] not in (None, "reviewed") or not row["sequence"]:
+        status = "reviewed" if row["reviewed"] is None else row["reviewed"].strip().lower()
+        if status not in ("reviewed", "unreviewed", ""):
+            raise InputError(
+                f"{path}: its column 'Reviewed' holds {status[:40]!r}, where UniProt writes "
+                "reviewed or unreviewed. The file has been edited."
+            )
+        if status != "reviewed" or not row["sequence"]:
             ledger.tally("UniProt entry that is unreviewed or withdrawn", 1)
         elif row["organism_id"] not in (None, str(taxon)):
             ledger.tally("UniProt entry of another organism", 1)
