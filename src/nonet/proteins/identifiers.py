@@ -241,7 +241,7 @@ def _row(
         "synonyms": "|".join(sorted(synonyms - own)),
         "identifiers": "|".join(sorted(identifiers - own)),
     }
-    return [cells.get(column, main.get(column, "")) for column in NODE_COLUMNS]
+    return [cells[column] if column in cells else main.get(column, "") for column in NODE_COLUMNS]
 
 
 def _annotation_keys(uniprot: pd.DataFrame, links: pd.DataFrame) -> pd.DataFrame:
