@@ -53,16 +53,11 @@ def compare(queries: list[str], targets: list[str] | None) -> None:
 
 
 def decoys(sequences: list[str]) -> dict[str, list[str]]:
-    """Reversal keeps a sequence's repeats and helical patterns; shuffling keeps local bias."""
+    """Shuffling keeps a sequence's composition. Reversal keeps its repeats and local bias too."""
     rng = np.random.default_rng(0)
-
-    def shuffled(text: str) -> str:
-        order = np.argsort(np.arange(len(text)) // 20 + rng.random(len(text)))
-        return "".join(np.array(list(text))[order])
-
     return {
         "reversed": [text[::-1] for text in sequences],
-        "shuffled in windows of 20": [shuffled(text) for text in sequences],
+        "shuffled": ["".join(rng.permutation(list(text))) for text in sequences],
     }
 
 

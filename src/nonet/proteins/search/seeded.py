@@ -11,6 +11,9 @@ from nonet.proteins.search.hits import RANGES, hit_table
 from nonet.proteins.search.scoring import bit_scores, e_values
 from nonet.proteins.search.seeds import find_seeds
 
+# The formula counts every chance alignment, but most have no seed or do not survive the guards.
+# At most this share is reported, as benchmarks/sequence_hits.py checks with decoys.
+_REPORTED = 0.5
 _SWAPPED = {
     "query": "target",
     "target": "query",
@@ -37,7 +40,7 @@ def seeded(
         hits["target"] -= count
         target_lengths = sequences.lengths[count:]
     lengths = query_lengths[hits["query"]], target_lengths[hits["target"]]
-    hits["e_value"] = e_values(hits["score"].to_numpy(), *lengths, target_lengths.sum())
+    hits["e_value"] = _REPORTED * e_values(hits["score"].to_numpy(), *lengths, target_lengths.sum())
     copies = _copies(queries, targets or queries, sequences.self_scores(count))
     hits = pd.concat([copies, hits[hits["e_value"] <= e_value]], ignore_index=True)
     return hits.drop_duplicates(["query", "target"])

@@ -3,14 +3,16 @@
 For each of several spaced patterns, positions are sorted by the word that the pattern picks out, in
 an alphabet of similar residues. Positions with the same word are then compared by their
 fingerprints: the 64 residues around each, as four machine words, which takes a few instructions.
+Those that are alike are aligned without gaps.
 """
 
 import numba
 import numpy as np
+import pandas as pd
 from numba import uint64 as u64
 
 from nonet.parallel import map_threads
-from nonet.proteins.search.encoding import MATRIX, SPACING, Encoded
+from nonet.proteins.search.encoding import MATRIX, SCALE, SPACING, Encoded
 from nonet.proteins.search.scoring import AMINO_ACIDS
 
 _PATTERNS = (
@@ -24,7 +26,9 @@ _FINGERPRINT_GROUPS = (
     "IV", "LM", "FY", "W", "KR", "H", "EQ", "DN", "ST", "A", "G", "", "P", "", "C", "",
 )  # fmt: skip
 # In half residues of the fingerprint's 64. Unrelated windows have about 102.
-_MOST_MISMATCHES = 90
+_MOST_MISMATCHES = 92
+# A seed needs a gapless stretch of this score, in BLOSUM62 units, among this many residues.
+_PROMISING, _WINDOW = 42, 64
 _NO_GROUP = 255
 _MEMO_BITS = 19
 
@@ -39,8 +43,8 @@ def _groups_by_code(groups: tuple[str, ...]) -> np.ndarray:
 def find_seeds(sequences: Encoded, *, queries: int | None, threads: int) -> np.ndarray:
     """Return rows of two sequences, the earlier first, and a matching position in each.
 
-    A pair has at most one row for each pattern. With `queries`, that many leading sequences are
-    paired with the rest; else all with all.
+    Rows are sorted by pair, and its best comes first. With `queries`, that many leading sequences
+    are paired with the rest; else all with all.
     """
     codes, starts = sequences.codes, sequences.starts
     letters = _groups_by_code(_WORD_GROUPS)[codes]
@@ -62,12 +66,14 @@ def find_seeds(sequences: Encoded, *, queries: int | None, threads: int) -> np.n
             queries is None,
             _MOST_MISMATCHES,
         )
-        pairs = found[:, 0].astype(np.int64) * len(starts) + found[:, 1]
-        # A later row of a pair is better than all before it, unless the memo had forgotten them.
-        order = np.argsort(pairs * 256 + found[:, 4], kind="stable")
-        return found[order[np.diff(pairs[order], prepend=-1) != 0], :4]
+        return _promising(codes, sequences.bias, MATRIX, _PROMISING * SCALE, found)
 
-    return np.concatenate(map_threads(seeds_of, _PATTERNS, threads))
+    seeds = np.concatenate(map_threads(seeds_of, _PATTERNS, threads)).astype(np.int64)
+    first, second, p, q, score = seeds.T
+    pairs = first << 32 | second
+    order = np.lexsort((p << 32 | q, -score, pairs))
+    repeated = pd.DataFrame({"pair": pairs[order], "diagonal": (p - q)[order]}).duplicated()
+    return seeds[order[~repeated], :4]
 
 
 @numba.njit(cache=True, nogil=True)
@@ -140,7 +146,7 @@ def _compare(
     all_pairs: bool,
     most: int,
 ) -> np.ndarray:
-    """Return rows of two sequences, two positions and the mismatches of their fingerprints."""
+    """Return rows of two sequences, two positions with like fingerprints, and a spare column."""
     largest = 0
     for word in range(len(bounds) - 1):
         largest = max(largest, np.int64(bounds[word + 1] - bounds[word]))
@@ -180,9 +186,31 @@ def _compare(
                         positions[low + i],
                         positions[low + np.int64(j)],
                     )
-                    found[count, 4] = mismatches
                     count += 1
     return found[:count]
+
+
+@numba.njit(cache=True, nogil=True)
+def _promising(
+    codes: np.ndarray, bias: np.ndarray, matrix: np.ndarray, least: int, seeds: np.ndarray
+) -> np.ndarray:
+    """Keep seeds near a gapless stretch that scores `least`. Each gets its middle and its score."""
+    kept, steps = 0, (matrix.astype(np.int64) << 16) + (1 << 8)
+    for row in range(len(seeds)):
+        p, q = seeds[row, 2] - _WINDOW // 2, seeds[row, 3] - _WINDOW // 2
+        # One integer holds a stretch's score, length and end, so that the loop has no branch.
+        stretch = best = 0
+        for offset in range(_WINDOW):
+            i, j = u64(p + offset), u64(q + offset)
+            step = steps[codes[i], codes[j]] + (bias[i] + bias[j] << 16)
+            stretch = max(stretch + step, 0)
+            best = max(best, stretch + offset)
+        if best >> 16 >= least:
+            middle = (best & 255) - (best >> 8 & 255) // 2
+            seeds[kept, 0], seeds[kept, 1] = seeds[row, 0], seeds[row, 1]
+            seeds[kept, 2], seeds[kept, 3], seeds[kept, 4] = p + middle, q + middle, best >> 16
+            kept += 1
+    return seeds[:kept].copy()
 
 
 @numba.extending.intrinsic

@@ -17,13 +17,21 @@ _UNUSUAL = re.compile(f"[^{AMINO_ACIDS}]")
 _SHORTLIST_MARGIN = 0.8
 
 
+def exact_aligner() -> pyopal.Aligner:
+    # pyopal's opening cost includes the gap's first residue.
+    return pyopal.Aligner("BLOSUM62", gap_open=GAP_OPEN + GAP_EXTEND, gap_extend=GAP_EXTEND)
+
+
+def standard_letters(sequence: str) -> str:
+    return _UNUSUAL.sub("X", sequence.upper())
+
+
 def smith_waterman(
     queries: list[str], targets: list[str], e_value: float, within: float, *, quick: bool
 ) -> pd.DataFrame:
     """Score each query against all targets or, if `quick`, against those with the best seeds."""
-    queries, targets = ([_UNUSUAL.sub("X", text) for text in part] for part in (queries, targets))
-    # pyopal's opening cost includes the gap's first residue.
-    aligner = pyopal.Aligner("BLOSUM62", gap_open=GAP_OPEN + GAP_EXTEND, gap_extend=GAP_EXTEND)
+    queries, targets = (list(map(standard_letters, part)) for part in (queries, targets))
+    aligner = exact_aligner()
     database = pyopal.Database(targets, alphabet=aligner.alphabet)
     lengths = np.array(database.lengths)
     if quick:
