@@ -1,78 +1,186 @@
 """`nonet predict`."""
 
+from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from nonet.cli.files import INPUT_FILE, OUTPUT_FILE, RESULTS_FOLDER, refuse_overwriting
+from nonet.cli.explain import evidence_option
+from nonet.cli.files import (
+    INPUT_FILE,
+    OUTPUT_FILE,
+    columns_option,
+    gene_table_options,
+    output_option,
+    refuse_overwriting,
+)
 
 if TYPE_CHECKING:
     from nonet.prediction.gene_list import Ranking
 
-_SHOWN = 10
+_SHOWN, _TERMS_SHOWN = 10, 5
+_PICTURES = (".svg", ".pdf", ".png")
 
 
 @click.command()
-@click.argument("results", type=RESULTS_FOLDER)
-@click.option("--genes", required=True, type=INPUT_FILE, help="The gene list, one name a line.")
+@click.argument("results", type=click.Path(exists=True, path_type=Path))
 @click.option(
-    "-o",
-    "--output",
+    "--genes",
     required=True,
-    type=OUTPUT_FILE,
-    help="The table to write: rank, accession, symbol, score, known.",
+    type=INPUT_FILE,
+    help="A list of names, a table with a column of genes, a GMT file of many sets, or proteins "
+    "of any species as FASTA.",
+)
+@output_option("The ranking.")
+@click.option(
+    "--negatives", type=INPUT_FILE, help="Genes known not to belong.  [default: all others]"
 )
 @click.option(
-    "--negatives", type=INPUT_FILE, help="Genes known not to belong. Default: all others."
+    "--rows",
+    type=click.IntRange(min=0),
+    help="Write only each list's own genes and this many others.  [default: all]",
 )
+@evidence_option
+@click.option("--report", type=OUTPUT_FILE, help="Also write one self-contained HTML page.")
+@click.option(
+    "--picture",
+    type=OUTPUT_FILE,
+    help=f"Also draw the list and its hits: a file that ends in {', '.join(_PICTURES)}.",
+)
+@click.option("--terms", type=OUTPUT_FILE, help="Also write the enriched terms.")
+@click.option("--summary", type=OUTPUT_FILE, help="Also write each list's AUPR, verdict and cut.")
 @click.option("--names", type=OUTPUT_FILE, help="Also write how every name was placed.")
 @click.option("--network", type=OUTPUT_FILE, help="Also write the top subnetwork, for Cytoscape.")
 @click.option(
     "--top",
     type=click.IntRange(min=0),
-    default=50,
-    show_default=True,
-    help="New hits in the subnetwork.",
+    help="New hits in the subnetwork and the picture.  [default: 50 and 20]",
 )
+@gene_table_options
+@columns_option("source", "target", "weight", name="--network-columns")
 def predict(
     results: Path,
     genes: Path,
-    output: Path,
     negatives: Path | None,
-    names: Path | None,
-    network: Path | None,
-    top: int,
+    rows: int | None,
+    evidence: str | None,
+    top: int | None,
+    columns: str | None,
+    threshold: float | None,
+    top_genes: int | None,
+    network_columns: str | None,
+    **outputs: Path | None,
 ) -> None:
-    """Rank all proteins for a gene list.
+    """Rank all proteins for a gene list, with reasons.
 
-    RESULTS is a study's folder, or a copy of the `model` folder in it. Genes are symbols, old
-    symbols, accessions, or Entrez or Ensembl ids, in any case.
+    RESULTS is a study's folder, a copy of the `model` folder in it, or any network file. Genes are
+    symbols, old symbols, accessions, or Entrez or Ensembl ids, in any case.
     """
+    from nonet.prediction.gene_list import rank_sets
+
+    refuse_overwriting([results, genes, negatives], outputs.values())
+    if (picture := outputs["picture"]) and picture.suffix.lower() not in _PICTURES:
+        raise click.BadParameter(f"end it in {', '.join(_PICTURES)}.", param_hint="--picture")
+    is_piped = Path("/dev/stdout") in outputs.values()
+
+    def say(text: str) -> None:
+        click.echo(text, err=is_piped)
+
+    sets = read_lists(genes, say, columns, threshold=threshold, top=top_genes)
+    if picture and len(sets) > 1:
+        raise click.UsageError("--picture draws one list. For several sets, use --report.")
+    against = only_list(read_lists(negatives, say), negatives) if negatives else None
+    if results.is_dir():
+        from nonet.prediction.folder import Model
+
+        known: Any = Model.load(results)
+        data = known.data
+    else:
+        from nonet.dataset.dataset import Dataset
+        from nonet.graph.files import read_graph
+
+        graph = read_graph(results, network_columns, option="--network-columns")
+        say(graph.account)
+        known = data = Dataset.from_network(graph)
+    needed = None if rows is None else max(rows, top or 0, 100)
+    rankings = dict(rank_sets(known, sets, against, evidence=evidence, rows=needed))
+    say(_account(*rankings.values()) if len(sets) == 1 else _overview(rankings))
+    _write(rankings, data, rows, top, genes.name, outputs)
+
+
+def read_lists(path: Path, say: Any, *arguments: Any, **options: Any) -> dict[str, Any]:
+    """Read the sets of a file, and `say` what was read. A plain list is the one set called ""."""
+    from nonet.io.gene_lists import read_gene_lists
+    from nonet.io.streams import format_suffix
+
+    if format_suffix(path) in (".fasta", ".fa", ".faa", ".fas", ".fsa", ".pep"):
+        from nonet.io.fasta import read_fasta
+        from nonet.prediction.lists.placing import Sequences
+
+        sequences = Sequences((r.header.split()[0], r.sequence) for r in read_fasta(path))
+        say(f"{path}: {len(sequences):,} sequences.")
+        return {"": sequences}
+    lists = read_gene_lists(path, *arguments, **options)
+    say(lists.account)
+    return lists.sets
+
+
+def only_list(sets: Mapping[str, Any], path: Path) -> Any:
+    if len(sets) > 1:
+        raise click.UsageError(f"{path} has {len(sets):,} sets, where one list is needed.")
+    return next(iter(sets.values()))
+
+
+def _write(
+    rankings: Mapping[str, "Ranking"],
+    data: Any,
+    rows: int | None,
+    top: int | None,
+    title: str,
+    outputs: Mapping[str, Path | None],
+) -> None:
+    import pandas as pd
+
     from nonet.io.tables import write_table
-    from nonet.prediction.folder import Model
-    from nonet.prediction.gene_list import rank_genes, read_genes, subnetwork
+    from nonet.prediction.gene_list import subnetwork
 
-    refuse_overwriting([genes, negatives], [output, names, network])
-    lists = read_genes(genes), read_genes(negatives) if negatives else None
-    model = Model.load(results)
-    ranking = rank_genes(model, *lists)
-    click.echo(_summary(ranking), err=output == Path("/dev/stdout"))
-    write_table(ranking.table, output)
-    if names:
-        write_table(ranking.placements.drop(columns="node"), names)
-    if network:
-        write_table(subnetwork(model, ranking, top), network)
+    tables = {
+        "output": lambda r: r.table if rows is None else r.table.drop(r.hits.index[rows:]),
+        "terms": lambda r: r.enriched,
+        "summary": lambda r: pd.DataFrame([r.summary]),
+        "names": lambda r: r.placements.drop(columns="node"),
+        "network": lambda r: subnetwork(data, r, 50 if top is None else top),
+    }
+    for option, table_of in tables.items():
+        if path := outputs[option]:
+            parts = [table_of(ranking) for ranking in rankings.values()]
+            table = pd.concat(parts, ignore_index=True)
+            if "" not in rankings:
+                names = pd.Series(list(rankings)).repeat(list(map(len, parts)))
+                table.insert(0, "set", names.array)
+            write_table(table, path)
+    if outputs["report"] or outputs["picture"]:
+        from nonet.io.atomic import write_text
+        from nonet.report.gene_list import list_page
+        from nonet.report.list_picture import draw_list
+        from nonet.report.style import write_figure
+
+        hits = 20 if top is None else top
+        if outputs["report"]:
+            write_text(list_page(data, rankings, title, hits), outputs["report"])
+        if outputs["picture"]:
+            write_figure(draw_list(data, *rankings.values(), hits=hits), outputs["picture"])
 
 
-def _summary(ranking: "Ranking") -> str:
+def _placed(placements: Any) -> list[str]:
     from nonet.io.names import DATE_ADVICE
+    from nonet.prediction.lists.placing import SPECIES_ADVICE, looks_foreign
     from nonet.proteins.names import DATE
 
     lines = []
-    for role, rows in ranking.placements.groupby("list"):
-        placed = rows["node"] >= 0
-        lines.append(f"Placed {placed.sum():,} of {len(rows):,} {role}:")
+    for role, rows in placements.groupby("list"):
+        lines.append(f"Placed {(rows['node'] >= 0).sum():,} of {len(rows):,} {role}:")
         for how, same in sorted(rows.groupby("how"), key=lambda item: item[1]["node"].min() < 0):
             left_out = same["node"].min() < 0
             shown = [
@@ -82,23 +190,37 @@ def _summary(ranking: "Ranking") -> str:
             more = [f"and {len(same) - _SHOWN:,} more (see --names)"] * (len(same) > _SHOWN)
             label = f"left out, {how}" if left_out else f"by {how}"
             lines.append(f"  {len(same):,} {label}: {', '.join(shown + more)}")
-    if (ranking.placements["how"] == DATE).any():
-        lines.append(DATE_ADVICE)
-    aupr = ranking.aupr
-    lines.append(
-        f"\nCross-validated AUPR {aupr['ranking']:.3f}; degree alone {aupr['degree']:.3f}; "
-        f"chance {aupr['chance']:.2g}"
-    )
-    if aupr["ranking"] < aupr["degree"] + 0.05:
-        lines.append("That is little or no better than degree alone: do not rely on this ranking.")
-    if len(ranking.similar_terms):
-        lines.append("\nTerms most like the list:")
-    for term in ranking.similar_terms.itertuples():
+    lines += [DATE_ADVICE] * bool((placements["how"] == DATE).any())
+    return lines + [SPECIES_ADVICE] * looks_foreign(placements)
+
+
+def _account(ranking: "Ranking") -> str:
+    lines = [*_placed(ranking.placements), "", *ranking.verdict]
+    if len(ranking.enriched):
+        lines.append(f"\nMost enriched terms, of {len(ranking.enriched):,} (see --terms):")
+    for term in ranking.enriched.head(_TERMS_SHOWN).itertuples():
         name = " ".join(dict.fromkeys((term.term, term.term_name)))
-        lines.append(f"  {name} ({term.shared:,} of its {term.term_size:,} are listed)")
+        lines.append(f"  {name} ({term.shared:,} of its {term.term_size:,}; FDR {term.fdr:.1e})")
     lines.append("\nBest new hits:")
-    for hit in ranking.table[~ranking.table["known"]].head(_SHOWN).itertuples():
-        lines.append(
-            f"  {hit.rank:>4}  {hit.score:.3f}  {hit.symbol:<10} {hit.description}".rstrip()
-        )
+    for hit in ranking.hits.head(_SHOWN).itertuples():
+        reason = f"[{hit.link}: {hit.because}]" if hit.because else ""
+        words = " ".join(filter(None, (hit.description, reason)))
+        lines.append(f"  {hit.rank:>4}  {hit.score:.3f}  {hit.symbol:<10} {words}".rstrip())
+    return "\n".join(lines)
+
+
+def _overview(rankings: Mapping[str, "Ranking"]) -> str:
+    import pandas as pd
+
+    placements = pd.concat([ranking.placements for ranking in rankings.values()]).drop_duplicates()
+    useful = sum(ranking.beats_degree for ranking in rankings.values())
+    lines = [*_placed(placements), ""]
+    lines.append(f"Ranked {len(rankings):,} sets; {useful:,} are ranked better than by degree alone.")
+    lines.append("  genes   AUPR  degree  set: best new hits")
+    for name, ranking in list(rankings.items())[: 2 * _SHOWN]:
+        figures = "{genes:7,} {aupr:6.3f} {degree_aupr:7.3f}".format(**ranking.summary)
+        hits = ", ".join(ranking.hits["symbol"].head(3))
+        lines.append(f"{figures}  {name}: {hits if ranking.beats_degree else 'no better than degree'}")
+    if len(rankings) > 2 * _SHOWN:
+        lines.append(f"  and {len(rankings) - 2 * _SHOWN:,} more (see --summary)")
     return "\n".join(lines)

@@ -1,121 +1,152 @@
 """Rank all nodes by how well they fit a list of genes."""
 
 import logging
-import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from scipy.special import expit
 
-from nonet.approaches.adjacency import regression_scores
+from nonet.dataset.dataset import Dataset
 from nonet.errors import InputError
-from nonet.evaluation.measures import average_precision
-from nonet.evaluation.problem import Labelled
+from nonet.evaluation.measures import average_precision, random_aupr
 from nonet.graph.edges import edges_of
 from nonet.graph.tasks import NEGATIVE, POSITIVE, UNKNOWN
-from nonet.io.atomic import PathLike
+from nonet.io.arrays import group
 from nonet.io.names import listing
-from nonet.io.streams import read_text
-from nonet.io.user_tables import parse_table
-from nonet.prediction.folder import Model
-from nonet.proteins.names import place, placed_nodes
-from nonet.seeds import generator
+from nonet.prediction.groups import Choice
+from nonet.prediction.lists.enrichment import Terms
+from nonet.prediction.lists.placing import GeneList, Genes, placed_lists
+from nonet.prediction.lists.ranker import Ranker
+from nonet.prediction.lists.reasons import reasons
+from nonet.prediction.lists.verdict import SIGNIFICANT, best_cut, beyond_degree
 
-MIN_GENES = 3
-MAX_NAMES = 500_000
-_FOLDS = 5
-_HEADINGS = (
-    *("genes", "symbol", "symbols", "gene symbol", "gene name", "gene id", "hgnc symbol"),
-    *("name", "id", "identifier", "node", "protein", "proteins", "accession", "uniprot", "entry"),
-    *("entrez", "entrez id", "entrezgene", "ensembl", "ensembl id", "ensembl gene id", "x"),
-)
+if TYPE_CHECKING:
+    from nonet.prediction.folder import Model
+
+WITHOUT_HINDSIGHT = "without literature and annotations"
 
 
 @dataclass(frozen=True)
 class Ranking:
-    """`table` has all nodes, the best first, indexed by node; listed ones are scored left out.
+    """`table` has the nodes, the best first, indexed by node; listed ones are scored left out.
 
-    `aupr` holds the cross-validated AUPR of this `ranking`, and that of `degree` and of `chance`.
+    `aupr` holds the cross-validated AUPR of this `ranking`, of `degree` and of `chance`, and where
+    that differs, of the ranking `without literature and annotations`. `p_value` tests whether
+    degree is all that marks the list out. `cut` is the last rank worth a look, or 0 if none is.
+    `placements` says how each name was read, and `enriched` has the list's enriched terms.
     """
 
     table: pd.DataFrame
     placements: pd.DataFrame
     aupr: dict[str, float]
-    similar_terms: pd.DataFrame
+    p_value: float
+    cut: int
+    enriched: pd.DataFrame
 
+    @property
+    def beats_degree(self) -> bool:
+        return self.cut > 0
 
-def read_genes(path: PathLike) -> list[str]:
-    """Read a list of names: one a line, all on one line, or the gene column of a table."""
-    text = read_text(path)
-    if len(text.strip().splitlines()) == 1:
-        return re.findall(r"[^\s,;\"']+", text)
-    table = parse_table(text, path, {"gene": _HEADINGS}, required=1)
-    if table.attrs["width"] > 1 and not table.attrs["headed"]:
-        logging.warning("%s: no column is headed `gene`, so only the first one is read.", path)
-    return table["gene"].tolist()
+    @property
+    def hits(self) -> pd.DataFrame:
+        """The rows of `table` that are neither listed nor negatives."""
+        return self.table[~(self.table["known"] | self.table.get("negative", False))]
+
+    @property
+    def summary(self) -> dict[str, float]:
+        return {
+            "genes": int(self.table["known"].sum()),
+            "aupr": self.aupr["ranking"],
+            "degree_aupr": self.aupr["degree"],
+            "chance_aupr": self.aupr["chance"],
+            "aupr_without_literature_and_annotations": self.aupr.get(WITHOUT_HINDSIGHT, np.nan),
+            "p_value": self.p_value,
+            "beats_degree": self.beats_degree,
+            "cut": self.cut,
+        }
+
+    @property
+    def verdict(self) -> list[str]:
+        """Say in sentences how far to trust the ranking."""
+        aupr, known = self.aupr, self.table["known"]
+        lines = [
+            f"Cross-validated AUPR {aupr['ranking']:.3f}; degree alone {aupr['degree']:.3f}; "
+            f"chance {aupr['chance']:.2g}."
+        ]
+        if not self.beats_degree:
+            test = f" (p = {self.p_value:.2g})" * (self.p_value >= SIGNIFICANT)
+            return [*lines, f"That is no better than degree alone{test}: do not rely on this ranking."]
+        test = f"= {self.p_value:.2g}" if self.p_value > 1e-6 else "< 1e-06"
+        lines.append(f"That is better than degree alone (p {test}).")
+        if WITHOUT_HINDSIGHT in aupr:
+            share = max(1 - aupr[WITHOUT_HINDSIGHT] / aupr["ranking"], 0)
+            lines.append(
+                f"Without literature and annotations it is {aupr[WITHOUT_HINDSIGHT]:.3f}, so {share:.0%} "
+                "comes from them. If the list itself came from them, trust the lower figure."
+            )
+        above = self.table[self.table["above_cut"]]
+        found = above["known"].sum()
+        new = self.cut - found - np.sum(above.get("negative", 0))
+        lines.append(
+            f"Cut after rank {self.cut:,}: that keeps {new:,} new hit{'s' * (new != 1)}, and finds "
+            f"{found:,} of the {known.sum():,} listed genes again when they are left out."
+        )
+        return lines
+
+    def __repr__(self) -> str:
+        figures = f"AUPR {self.aupr['ranking']:.3f}, by degree {self.aupr['degree']:.3f}"
+        return f"<Ranking for {self.table['known'].sum():,} genes: {figures}>"
 
 
 def rank_genes(
-    model: Model, genes: Iterable[str], negatives: Iterable[str] | None = None
+    known: "Model | Dataset",
+    genes: Genes,
+    negatives: Genes | None = None,
+    *,
+    evidence: Choice = None,
+    rows: int | None = None,
 ) -> Ranking:
-    """Learn what sets `genes` apart from `negatives`, or from all other nodes."""
-    nodes = model.data.nodes
-    everyone = np.arange(len(nodes))
-    placements = _place(genes, nodes, "genes")
-    members = placed_nodes(placements)
-    unlisted = NEGATIVE if negatives is None else UNKNOWN
-    labels = np.full(len(nodes), unlisted, np.int8)
-    labels[members] = POSITIVE
-    if negatives is None:
-        if len(members) > len(nodes) - MIN_GENES:
-            raise InputError("the list holds the whole network, so there is nothing to rank.")
-    else:
-        against = _place(negatives, nodes, "negatives")
-        placements = pd.concat([placements, against], ignore_index=True)
-        if (both := np.intersect1d(members, placed_nodes(against))).size:
-            raise InputError(
-                f"both a gene and a negative: {listing(nodes['symbol'].iloc[both], 8)}."
-            )
-        labels[placed_nodes(against)] = NEGATIVE
+    """Learn what sets `genes` apart from `negatives`, or from all other nodes.
 
-    log_odds = _regression(model, labels, unlisted)
-    degree = np.diff(model.data.network.top.adjacency.indptr)
-    rankings = {"ranking": log_odds, "degree": degree, "chance": np.zeros(len(nodes))}
-    aupr = {name: float(average_precision(labels, values)) for name, values in rankings.items()}
-    table = nodes[["accession", "symbol"]].assign(
-        score=expit(log_odds), known=labels == POSITIVE, description=nodes["description"]
-    )
-    if negatives is not None:
-        table.insert(4, "negative", labels == NEGATIVE)
-    table = table.iloc[np.argsort(-log_odds, kind="stable")]
-    table.insert(0, "rank", everyone + 1)
-    return Ranking(table, placements, aupr, similar_terms(model, members))
+    A dataset needs no labels, but only a model can use sequences, structures and vectors.
+    `evidence` names the groups of sources to use. With `rows`, the table has only the listed nodes
+    and that many others.
+    """
+    return next(rank_sets(known, {"": genes}, negatives, evidence=evidence, rows=rows))[1]
 
 
-def similar_terms(model: Model, members: np.ndarray, count: int = 5) -> pd.DataFrame:
-    """Return the terms whose nodes, by any evidence, overlap `members` most (Jaccard's index)."""
-    evidence, hierarchy = model.data.known, model.data.hierarchy
-    implied = (evidence.trusted + evidence.weak) @ hierarchy.ancestors
-    shared, size = implied[members].sum(0), implied.sum(0)
-    jaccard = shared / (size + len(members) - shared)
-    # Of terms with the same nodes, the most specific comes first.
-    best = np.lexsort((-np.diff(hierarchy.ancestors.indptr), -jaccard))
-    best = best[shared[best] > 1][:count]
-    columns = {"term": hierarchy.terms, "term_name": hierarchy.titles, "shared": shared}
-    columns |= {"term_size": size, "jaccard": jaccard}
-    return pd.DataFrame({name: values[best] for name, values in columns.items()})
+def rank_sets(
+    known: "Model | Dataset",
+    sets: Mapping[str, Genes],
+    negatives: Genes | None = None,
+    *,
+    evidence: Choice = None,
+    rows: int | None = None,
+) -> Iterator[tuple[str, Ranking]]:
+    """Yield the name and the ranking of each set, much faster than one by one.
+
+    Among several sets, one with too few genes in the network is skipped, with a warning.
+    """
+    data = known if isinstance(known, Dataset) else known.data
+    lists = placed_lists(sets, negatives, data)
+    ranker = Ranker(known, np.concatenate([one.listed for one in lists.values()]), evidence)
+    terms = Terms(group(ranker.arrays, "terms"))
+    for name, one in lists.items():
+        yield name, _ranking(ranker, terms, one, rows)
 
 
-def subnetwork(model: Model, ranking: Ranking, hits: int = 50) -> pd.DataFrame:
+def subnetwork(data: Dataset, ranking: Ranking, hits: int = 50) -> pd.DataFrame:
     """Return the interactions among the list and its best `hits`, for Cytoscape's table import.
 
     A node without any has a row of its own, with no target.
     """
     table = ranking.table
     shown = pd.concat([table[table["known"]], table[~table["known"]].head(hits)])
-    links = model.data.network.top.adjacency[shown.index][:, shown.index]
+    links = data.network.top.adjacency[shown.index][:, shown.index]
     source, target = edges_of(links).T
     alone = np.flatnonzero(np.diff(links.indptr) == 0)
     ends = []
@@ -127,39 +158,36 @@ def subnetwork(model: Model, ranking: Ranking, hits: int = 50) -> pd.DataFrame:
     return edges[["source", "target", *edges.columns.drop(["source", "target"])]]
 
 
-def _regression(model: Model, labels: np.ndarray, unlisted: int) -> np.ndarray:
-    """Return the `adjacency` baseline's log-odds, with each listed node scored as if unlisted.
+def _ranking(ranker: Ranker, terms: Terms, one: GeneList, rows: int | None) -> Ranking:
+    nodes, genes, scores = ranker.data.nodes, one.genes, ranker.scores(one.genes, one.negatives)
+    labels = np.full(len(nodes), NEGATIVE if one.negatives is None else UNKNOWN, np.int8)
+    labels[one.listed], labels[genes] = NEGATIVE, POSITIVE
+    is_gene, counted = labels == POSITIVE, labels != UNKNOWN
+    degrees = np.diff(ranker.data.network.top.adjacency.indptr)
+    rankings = {"ranking": scores.log_odds, "degree": degrees}
+    if scores.without_hindsight is not None:
+        rankings[WITHOUT_HINDSIGHT] = scores.without_hindsight
+    aupr = {name: float(average_precision(labels, values)) for name, values in rankings.items()}
+    aupr["chance"] = random_aupr(len(genes), int(counted.sum()))
+    p_value = beyond_degree(scores.log_odds, genes, np.flatnonzero(labels == NEGATIVE), degrees)
+    order = np.argsort(-scores.log_odds, kind="stable")
+    is_useful = p_value < SIGNIFICANT and aupr["ranking"] > aupr["degree"]
+    cut = best_cut(is_gene[order], counted[order]) if is_useful else 0
 
-    Fusion's judge has learnt from GO terms, so it would put paralogues before a complex's own
-    subunits. This learns from the list alone.
-    """
-    fold = np.full(len(labels), _FOLDS)
-    for label in {POSITIVE, NEGATIVE} - {unlisted}:
-        listed = generator(model.seed, "list").permutation(np.flatnonzero(labels == label))
-        fold[listed] = np.arange(len(listed)) % _FOLDS
-    by_fold = np.c_[np.where(fold[:, None] == np.arange(_FOLDS), unlisted, labels[:, None]), labels]
-    known, everyone = np.flatnonzero(labels != UNKNOWN), np.arange(len(labels))
-    adjacency = model.data.network.top.weighted
-    # A long list needs a firmer penalty to converge in a second.
-    choice = {"damping": 0.25, "penalty": max(0.1, (labels == POSITIVE).sum() / 1000)}
-    (scores,) = regression_scores(adjacency, Labelled(known, by_fold[known]), [choice], everyone)
-    return scores[everyone, fold]
-
-
-def _place(names: Iterable[str], nodes: pd.DataFrame, role: str) -> pd.DataFrame:
-    given = list(dict.fromkeys([names] if isinstance(names, str) else names))
-    if len(given) > MAX_NAMES:
-        raise InputError(f"{len(given):,} {role}: the limit is {MAX_NAMES:,}.")
-    placements = place(given, nodes)
-    if (count := len(placed_nodes(placements))) < MIN_GENES:
-        lost = placements[placements["node"] < 0]
-        causes = "".join(
-            f" {how.capitalize()}: {listing(rows, 8)}."
-            for how, rows in lost.groupby("how")["given"]
-        )
-        raise InputError(
-            f"only {count} of the {len(given)} {role} could be placed in the network, and "
-            f"{MIN_GENES} are needed.{causes} Give one name a line, "
-            f"such as {nodes['symbol'].iloc[0]}."
-        )
-    return placements.assign(list=role)
+    is_listed = np.isin(order, one.listed)
+    ranks = np.flatnonzero(is_listed | ((~is_listed).cumsum() <= (len(nodes) if rows is None else rows)))
+    shown, symbols = order[ranks], nodes["symbol"].array
+    links = {source.name: source.expert.links(genes) for source in ranker.sources}
+    columns = {
+        "rank": ranks + 1,
+        "accession": nodes["accession"].array.take(shown),
+        "symbol": symbols.take(shown),
+        "score": expit(scores.log_odds[shown]),
+        "known": is_gene[shown],
+        **({} if one.negatives is None else {"negative": labels[shown] == NEGATIVE}),
+        "description": nodes["description"].array.take(shown),
+        **reasons(links, scores.shares, shown, pa.array(symbols.take(genes).tolist())),
+        "above_cut": ranks < cut,
+    }
+    enriched = terms.enriched(genes, one.negatives, symbols)
+    return Ranking(pd.DataFrame(columns, shown), one.placements, aupr, p_value, cut, enriched)

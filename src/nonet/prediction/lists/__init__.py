@@ -1,0 +1,1 @@
+"""The parts of `nonet.prediction.gene_list`."""

@@ -1,0 +1,33 @@
+"""A list's genes in folds. Votes are kept by fold, so that any choice of folds is a sum."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+FOLDS = 5
+
+
+@dataclass(frozen=True)
+class Seeds:
+    """The `nodes` of a list, each in one of `count` folds."""
+
+    nodes: np.ndarray
+    folds: np.ndarray
+    count: int = FOLDS
+
+    @classmethod
+    def dealt(cls, nodes: np.ndarray, proteins: np.ndarray, rng: np.random.Generator) -> "Seeds":
+        """Deal `nodes` out at random. Those of one protein stay together."""
+        kinds, kind = np.unique(proteins, return_inverse=True)
+        return cls(nodes, (rng.permutation(len(kinds)) % FOLDS)[kind])
+
+    @cached_property
+    def by_fold(self) -> np.ndarray:
+        """`(folds, seeds)`, with 1 where the seed is in the fold."""
+        return (self.folds == np.arange(self.count)[:, None]).astype(np.float32)
+
+    def summed(self, rows: sparse.csr_array) -> np.ndarray:
+        """Return `(folds, columns)`: the sum of each fold's seeds' rows."""
+        return (rows[self.nodes].T @ self.by_fold.T).T
