@@ -97,12 +97,12 @@ def predict(
         known: Any = Model.load(results)
         data = known.data
     else:
-        from nonet.dataset.dataset import Dataset
         from nonet.graph.files import read_graph
+        from nonet.prediction.lists.sources import bare_dataset
 
         graph = read_graph(results, network_columns, option="--network-columns")
         say(graph.account)
-        known = data = Dataset.from_network(graph)
+        known = data = bare_dataset(graph.names, graph.adjacency, graph.weights)
     needed = None if rows is None else max(rows, top or 0, 100)
     rankings = dict(rank_sets(known, sets, against, evidence=evidence, rows=needed))
     say(_account(*rankings.values()) if len(sets) == 1 else _overview(rankings))
