@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from nonet.cli.files import OUTPUT_FILE, RESULTS_FOLDER
+from nonet.cli.files import INPUT_FILE, OUTPUT_FILE, RESULTS_FOLDER
+from nonet.cli.gene_files import only_list, read_lists
 
 if TYPE_CHECKING:
     from nonet.prediction.explanation import Explanation
@@ -17,6 +18,8 @@ _STATUS_TEXT = {
     "electronic": "annotated electronically",
     "curated": "annotated by a curator, without an experiment",
     "NOT": "annotated as NOT so",
+    "listed": "in the list; scored as if it were not",
+    "unlisted": "not in the list",
     "known": "known; scored as if the protein had no annotation",
 }
 
@@ -31,7 +34,8 @@ evidence_option = click.option(
 @click.command()
 @click.argument("results", type=RESULTS_FOLDER)
 @click.argument("protein")
-@click.argument("term")
+@click.argument("term", required=False)
+@click.option("--genes", type=INPUT_FILE, help="A gene list, in place of TERM.")
 @click.option(
     "--top",
     type=click.IntRange(1, 50),
@@ -46,9 +50,9 @@ evidence_option = click.option(
 )
 @evidence_option
 def explain(
-    results: Path, protein: str, term: str, top: int, picture: Path | None, evidence: str | None
+    results: Path, protein: str, term: str | None, genes: Path | None, top: int, picture: Path | None, evidence: str | None
 ) -> None:
-    """Say why a protein has its score for a term.
+    """Say why a protein has its score for a term, or for a gene list.
 
     RESULTS is a study's folder, or a copy of the `model` folder in it. PROTEIN is any of its names,
     and TERM an id or a name, such as GO:0006281 or "DNA repair".
@@ -57,7 +61,13 @@ def explain(
 
     if picture and picture.suffix.lower() not in _PICTURES:
         raise click.BadParameter(f"end it in {', '.join(_PICTURES)}.", param_hint="--picture")
-    found = Model.load(results).explain(protein, term, top, evidence)
+    if genes and not term:
+        listed = only_list(read_lists(genes, click.echo), genes)
+        found = Model.load(results).explain_gene(protein, listed, top, evidence)
+    elif term and not genes:
+        found = Model.load(results).explain(protein, term, top, evidence)
+    else:
+        raise click.UsageError("give either TERM or --genes.")
     click.echo(_text(found))
     if picture:
         from nonet.report.explanation_figure import draw_explanation
@@ -72,9 +82,11 @@ def _text(found: "Explanation") -> str:
     lines.append(f"\nLog-odds {sum(found.parts.values()):+.2f}, the sum of:")
     lines += [f"  {part:+6.2f}  {name}" for name, part in found.parts.items()]
     for source, drivers in found.drivers.groupby("source", sort=False):
-        lines.append(f"\nAnnotated proteins that raised it most, by {source}:")
+        kind = "Listed genes" if found.status.endswith("listed") else "Annotated proteins"
+        lines.append(f"\n{kind} that raised it most, by {source}:")
         for row in drivers.itertuples():
             cited = " ".join(filter(None, (row.evidence, row.reference))).replace("|", ", ")
             lines.append(f"  {row.log_odds:+6.2f}  {row.symbol} ({row.link})")
-            lines.append(f"          {row.term_name}" + (f" [{cited}]" if cited else ""))
+            if row.term_name:
+                lines.append(f"          {row.term_name}" + (f" [{cited}]" if cited else ""))
     return "\n".join(lines)

@@ -15,6 +15,7 @@ from nonet.cli.files import (
     output_option,
     refuse_overwriting,
 )
+from nonet.cli.gene_files import only_list, read_lists
 
 if TYPE_CHECKING:
     from nonet.prediction.gene_list import Ranking
@@ -102,34 +103,11 @@ def predict(
 
         graph = read_graph(results, network_columns, option="--network-columns")
         say(graph.account)
-        known = data = bare_dataset(graph.names, graph.adjacency, graph.weights)
+        known = data = bare_dataset(graph)
     needed = None if rows is None else max(rows, top or 0, 100)
-    rankings = dict(rank_sets(known, sets, against, evidence=evidence, rows=needed))
+    rankings = rank_sets(known, sets, against, evidence=evidence, rows=needed)
     say(_account(*rankings.values()) if len(sets) == 1 else _overview(rankings))
     _write(rankings, data, rows, top, genes.name, outputs)
-
-
-def read_lists(path: Path, say: Any, *arguments: Any, **options: Any) -> dict[str, Any]:
-    """Read the sets of a file, and `say` what was read. A plain list is the one set called ""."""
-    from nonet.io.gene_lists import read_gene_lists
-    from nonet.io.streams import format_suffix
-
-    if format_suffix(path) in (".fasta", ".fa", ".faa", ".fas", ".fsa", ".pep"):
-        from nonet.io.fasta import read_fasta
-        from nonet.prediction.lists.placing import Sequences
-
-        sequences = Sequences((r.header.split()[0], r.sequence) for r in read_fasta(path))
-        say(f"{path}: {len(sequences):,} sequences.")
-        return {"": sequences}
-    lists = read_gene_lists(path, *arguments, **options)
-    say(lists.account)
-    return lists.sets
-
-
-def only_list(sets: Mapping[str, Any], path: Path) -> Any:
-    if len(sets) > 1:
-        raise click.UsageError(f"{path} has {len(sets):,} sets, where one list is needed.")
-    return next(iter(sets.values()))
 
 
 def _write(

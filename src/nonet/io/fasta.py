@@ -4,8 +4,6 @@ import io
 import re
 from typing import NamedTuple
 
-from Bio.SeqIO.FastaIO import SimpleFastaParser
-
 from nonet.errors import InputError
 from nonet.io.atomic import PathLike
 from nonet.io.streams import read_text
@@ -42,6 +40,8 @@ def record_of(header: str, letters: str, path: PathLike) -> Record:
 
 def read_fasta(path: PathLike) -> list[Record]:
     """Read the records in order. Gaps, stop marks, position numbers and comments are dropped."""
+    from Bio.SeqIO.FastaIO import SimpleFastaParser  # Slow, and some need only SUFFIXES.
+
     text = re.sub(r"(?m)^[ \t]+|^(?:[;#]|```).*", "", read_text(path))
     records: list[Record] = []
     for header, letters in SimpleFastaParser(io.StringIO(text)):

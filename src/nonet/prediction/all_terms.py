@@ -48,9 +48,10 @@ def fit(
         if data.earlier:
             inputs = study.inputs(FUSION_NEEDS, earlier=True)
             earlier = all_views(inputs, data.earlier.known, left_out, threads)
-    return fit_views(
-        data, views, columns, config["seed"] if seed is None else seed, threads, earlier
-    )
+    seed = config["seed"] if seed is None else seed
+    model = fit_views(data, views, columns, seed, threads, earlier)
+    model.without = left_out
+    return model
 
 
 def fit_views(

@@ -60,6 +60,8 @@ class Model:
         self._scores = scores
         # What `nonet.prediction.unseen` learnt, for sequences that are no node.
         self.for_unseen: Arrays = {}
+        self.without: Sequence[str] = ()
+        self._folder: Path | None = None
 
     @classmethod
     def fit(
@@ -102,6 +104,7 @@ class Model:
             views = unpack(load_arrays(folder / "views.npz"))
             model = cls(data, views, stored["folds"], weights, facts["seed"])
             model.for_unseen = group(stored, "unseen")
+            model._folder = folder
             return model
         except InputError:
             raise
@@ -124,6 +127,7 @@ class Model:
         for number, aspect in enumerate(self.aspects):
             weights |= prefixed(aspect.weights, str(number))
         save_arrays(weights, folder / "weights.npz")
+        save_arrays(self.list_arrays, folder / "lists.npz")
         facts = {"format_version": FORMAT_VERSION, "seed": self.seed, "aspects": len(self.aspects)}
         write_text(json.dumps(facts | {"parts": list(parts)}, indent=2) + "\n", folder / _MANIFEST)
 
@@ -155,6 +159,13 @@ class Model:
     def homologues(self) -> sparse.csr_array | None:
         """The `(nodes, nodes)` bit scores, if there are sequences."""
         return homologue_bits(self.views)
+
+    @cached_property
+    def list_arrays(self) -> Arrays:
+        """What gene lists need, and would otherwise compute at each query."""
+        if self._folder and (self._folder / "lists.npz").is_file():
+            return load_arrays(self._folder / "lists.npz")
+        return _call("lists.sources:list_arrays", self.data, self.without)
 
     def scores(
         self,
@@ -205,6 +216,14 @@ class Model:
     def rank_genes(self, *arguments: Any, **options: Any) -> Any:
         """Rank all nodes by how well they fit a list of genes."""
         return _call("gene_list:rank_genes", self, *arguments, **options)
+
+    def rank_sets(self, *arguments: Any, **options: Any) -> Any:
+        """Return a ranking for each of several lists, by name."""
+        return _call("gene_list:rank_sets", self, *arguments, **options)
+
+    def explain_gene(self, *arguments: Any, **options: Any) -> Any:
+        """Return an `Explanation` of a protein's score for a list of genes."""
+        return _call("lists.explanation:explain_gene", self, *arguments, **options)
 
     def annotate(self, *arguments: Any, **options: Any) -> Any:
         """Return the functions of proteins, given by name, as sequences or as structures."""

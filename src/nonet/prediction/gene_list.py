@@ -1,7 +1,6 @@
 """Rank all nodes by how well they fit a list of genes."""
 
-import logging
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -90,7 +89,7 @@ class Ranking:
             )
         above = self.table[self.table["above_cut"]]
         found = above["known"].sum()
-        new = self.cut - found - np.sum(above.get("negative", 0))
+        new = int(self.hits["above_cut"].sum())
         lines.append(
             f"Cut after rank {self.cut:,}: that keeps {new:,} new hit{'s' * (new != 1)}, and finds "
             f"{found:,} of the {known.sum():,} listed genes again when they are left out."
@@ -116,7 +115,7 @@ def rank_genes(
     `evidence` names the groups of sources to use. With `rows`, the table has only the listed nodes
     and that many others.
     """
-    return next(rank_sets(known, {"": genes}, negatives, evidence=evidence, rows=rows))[1]
+    return rank_sets(known, {"": genes}, negatives, evidence=evidence, rows=rows)[""]
 
 
 def rank_sets(
@@ -126,8 +125,8 @@ def rank_sets(
     *,
     evidence: Choice = None,
     rows: int | None = None,
-) -> Iterator[tuple[str, Ranking]]:
-    """Yield the name and the ranking of each set, much faster than one by one.
+) -> dict[str, Ranking]:
+    """Return the ranking of each set, much faster than one by one.
 
     Among several sets, one with too few genes in the network is skipped, with a warning.
     """
@@ -135,8 +134,7 @@ def rank_sets(
     lists = placed_lists(sets, negatives, data)
     ranker = Ranker(known, np.concatenate([one.listed for one in lists.values()]), evidence)
     terms = Terms(group(ranker.arrays, "terms"))
-    for name, one in lists.items():
-        yield name, _ranking(ranker, terms, one, rows)
+    return {name: _ranking(ranker, terms, one, rows) for name, one in lists.items()}
 
 
 def subnetwork(data: Dataset, ranking: Ranking, hits: int = 50) -> pd.DataFrame:
@@ -177,7 +175,7 @@ def _ranking(ranker: Ranker, terms: Terms, one: GeneList, rows: int | None) -> R
     is_listed = np.isin(order, one.listed)
     ranks = np.flatnonzero(is_listed | ((~is_listed).cumsum() <= (len(nodes) if rows is None else rows)))
     shown, symbols = order[ranks], nodes["symbol"].array
-    links = {source.name: source.expert.links(genes) for source in ranker.sources}
+    links = {source.name: source.links(genes) for source in ranker.sources}
     columns = {
         "rank": ranks + 1,
         "accession": nodes["accession"].array.take(shown),

@@ -8,6 +8,7 @@ import numpy as np
 from nonet.dataset.dataset import Dataset
 from nonet.graph.evidence import HINDSIGHT
 from nonet.prediction.groups import Choice
+from nonet.prediction.lists.experts import Votes
 from nonet.prediction.lists.folds import Seeds
 from nonet.prediction.lists.sources import list_arrays, sources_of
 from nonet.prediction.lists.stacking import Prior, Stack
@@ -32,6 +33,14 @@ class Scores:
     without_hindsight: np.ndarray | None
 
 
+@dataclass(frozen=True)
+class _Against:
+    votes: Votes
+
+    def opinions(self, mix: np.ndarray, nodes: np.ndarray | None = None) -> np.ndarray:
+        return -self.votes.opinions(mix, nodes)
+
+
 class Ranker:
     """Ranks lists whose genes and negatives are all among the nodes `listed`."""
 
@@ -41,20 +50,22 @@ class Ranker:
         else:
             self.data, self.arrays, views, self._seed = known.data, known.list_arrays, known.views, known.seed
         self.sources = sources_of(self.data, self.arrays, views, np.unique(listed), evidence)
-        experts = [source.expert for source in self.sources]
-        self._traits = np.vstack([expert.traits for expert in experts])
-        self._kinds = [(at, kind) for at, expert in enumerate(experts) for kind in expert.kinds]
-        self._of_traits = [(at, "trait") for at, e in enumerate(experts) for _ in e.traits]
+        self._experts = [(at, e) for at, source in enumerate(self.sources) for e in source.experts]
+        self._traits = np.vstack([expert.traits for _, expert in self._experts])
+        self._kinds = [(at, kind) for at, expert in self._experts for kind in expert.kinds]
+        self._of_traits = [(at, "trait") for at, expert in self._experts for _ in expert.traits]
         nodes = self.data.nodes
         self._proteins = nodes["accession"].mask(nodes["accession"] == "", nodes["name"]).to_numpy(object)
 
     def stack(self, genes, negatives):
         rng = generator(self._seed, "list", *self._proteins[genes])
         seeds = Seeds.dealt(genes, self._proteins[genes], rng)
-        votes = [source.expert.votes(seeds) for source in self.sources]
+        votes = [expert.votes(seeds) for _, expert in self._experts]
         inputs, against = self._kinds + self._of_traits, None
         if negatives is not None:
             against = Seeds.dealt(negatives, self._proteins[negatives], rng)
+            votes += [_Against(expert.votes(against)) for _, expert in self._experts]
+            inputs = self._kinds + inputs
         kinds = np.array([kind for _, kind in inputs])
         prior = Prior(np.array([USUAL[k] for k in kinds]), np.array([SPREAD[k] for k in kinds]), kinds == "trait")
         return Stack(votes, self._traits, prior, seeds, against, rng), inputs

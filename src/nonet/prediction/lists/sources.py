@@ -1,27 +1,45 @@
 """The experts that a dataset or a model has, and the usual trust in each."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import dataclass
 
+from typing import TYPE_CHECKING
 import numpy as np
+import pandas as pd
+from nonet.graph.hierarchy import Hierarchy
+from nonet.graph.non import Level, NetworkOfNetworks
+from nonet.graph.records import ANNOTATION_COLUMNS, plain_nodes
 
 from nonet.dataset.dataset import Dataset
-from nonet.features.views import Views
+from nonet.features.views import View, Views
 from nonet.io.arrays import Arrays, group, prefixed
 from nonet.prediction.groups import Choice, chosen_groups
 from nonet.prediction.lists.enrichment import term_arrays
-from nonet.prediction.lists.experts import Expert, SetsExpert, ViewsExpert, set_arrays
+from nonet.prediction.lists.experts import Expert, Links, SetsExpert, ViewsExpert, set_arrays
 from nonet.prediction.lists.network import NetworkExpert, network_arrays
-from nonet.prediction.lists.stacking import Prior
 
-_LINKS = {"literature": "cited together", "annotations": "similar annotations"}
+if TYPE_CHECKING:
+    from nonet.graph.files import Network
+
+_LINKS = {"publications": "cited together", "annotations": "similar annotations", "domains": "shared domains"}
 
 
 @dataclass(frozen=True)
 class Source:
     name: str
     group: str
-    expert: Expert
+    experts: list[Expert]
+
+    def links(self, nodes: np.ndarray) -> Links:
+        return {words: ties for e in self.experts for words, ties in e.links(nodes).items()}
+
+
+def bare_dataset(graph: "Network") -> Dataset:
+    """Return a dataset that has a network and nothing else."""
+    network = NetworkOfNetworks((Level.single(graph.adjacency, graph.weights),), graph.names)
+    parts = {"facts": {"name": "network"}, "nodes": plain_nodes(graph.names), "network": network}
+    annotations = pd.DataFrame(columns=ANNOTATION_COLUMNS).astype({"trusted": bool, "negated": bool})
+    return Dataset(parts | {"annotations": annotations, "hierarchy": Hierarchy.flat(np.array([]))})
 
 
 def list_arrays(data: Dataset, without: Collection[str] = ()) -> Arrays:
@@ -46,25 +64,27 @@ def sources_of(
     data: Dataset, arrays: Arrays, views: Views, listed: np.ndarray, evidence: Choice
 ) -> list[Source]:
     """Return the sources in the groups that `evidence` names, ready for lists of `listed` nodes."""
-    stored = [key.split("/") for key in arrays["sources"].tolist()]
-    by_source: dict[tuple[str, str], list] = {}
+    stored = {(name, of): kind for kind, of, name in (key.split("/") for key in arrays["sources"].tolist())}
+    own_views: dict[tuple[str, str], list[View]] = {key: [] for key in stored}
     for view in views.values():
-        (name, kind), *others = view.sources.items()
-        if not others and name not in {name for *_, name in stored} and kind not in ("network", "annotations", "literature"):
-            by_source.setdefault((name, kind), []).append(view)
-    groups = chosen_groups(evidence, [key[1] for key in (*stored, *by_source)])
+        key, *others = view.sources.items()
+        # Networks have a better expert, and sets need only the block of their leading components.
+        is_covered = key[1] == "network" or (key in stored and view.is_graph)
+        if not (others or is_covered):
+            own_views.setdefault(key, []).append(view)
+    groups = chosen_groups(evidence, [of for _, of in own_views])
     sources = []
-    for kind, of, name in stored:
+    for (name, of), some in own_views.items():
         if of in groups:
+            experts: list[Expert] = [ViewsExpert(some)] if some else []
+            kind = stored.get((name, of))
             own = group(arrays, f"{kind}/{of}/{name}")
             if kind == "network":
-                top = name == "network"
-                weights = data.network.top.weighted if top else data.parts[f"evidence/{name}"].values
-                sources.append(Source(name, of, NetworkExpert(weights, own, listed)))
-            else:
-                link = _LINKS.get(of, f"shared {name}" if of == "sequence" else "shared sets")
-                sources.append(Source(name, of, SetsExpert(own, link, listed)))
-    for (name, of), own_views in by_source.items():
-        if of in groups:
-            sources.append(Source(name, of, ViewsExpert(own_views)))
+                part = f"evidence/{name}"
+                weights = data.network.top.weighted if name == of else data.parts[part].values
+                experts.append(NetworkExpert(weights, own, listed))
+            elif kind == "sets":
+                link = _LINKS.get(name, "shared sets")
+                experts.append(SetsExpert(own, link, listed))
+            sources.append(Source(name, of, experts))
     return sources

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import expit
 
 from nonet.prediction.lists.experts import Votes
 from nonet.prediction.lists.folds import FOLDS, Seeds
@@ -122,11 +123,14 @@ def _fitted(
     values: np.ndarray, targets: np.ndarray, counts: np.ndarray, folds: np.ndarray, prior: Prior
 ) -> np.ndarray:
     """Return the most probable weights of a logistic regression with a level for each fold."""
-    levels = folds == np.unique(folds)[:, None]
+    levels = (folds == np.unique(folds)[:, None]).astype(float)
     size, extra = len(values), len(levels)
     centred = values - (values @ levels.T / levels.sum(1)) @ levels
-    inputs = np.vstack([centred, levels])
-    start = np.log((levels @ targets + 0.1) / (levels @ (counts * np.exp(prior.means @ centred))))
+    inputs = np.vstack([centred, levels], dtype=float)
+    start, usual = np.zeros(extra), prior.means @ centred
+    for _ in range(5):
+        expected = levels @ (counts * expit(usual + start @ levels))
+        start += np.log((levels @ targets + 0.1) / expected)
     weights = means = np.r_[prior.means, start]
     stiffness = np.r_[np.maximum(prior.spreads, 1e-4) ** -2.0, [0.01] * extra]
     lowest = np.where(np.r_[prior.signed, [True] * extra], -np.inf, 0)
