@@ -11,12 +11,12 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from nonet.approaches.fusion.model import fit_score
 from nonet.evaluation.fair.answers import Answers
 from nonet.evaluation.fair.scores import interval_table
 from nonet.jobs.inputs import load_inputs
 
 from nonet.approaches.fusion.experts import NETWORK, SEQUENCE, STRUCTURE, VIEWS
-from nonet.approaches.fusion.model import fit_score
 from nonet.approaches.in_memory import InMemory
 from nonet.approaches.problem import load_problems
 from nonet.evaluation.folds import group_hashes, homology_clusters

@@ -9,7 +9,19 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from list_data import *
+from list_data import (
+    YEAST_NETWORKS,
+    go_sets,
+    is_for_design,
+    network,
+    pathways,
+    phenotypes,
+    placed,
+    published_folds,
+    thinned,
+    yeast_terms,
+)
+from scipy import sparse
 
 import nonet
 from nonet.io.arrays import save_arrays
@@ -62,7 +74,7 @@ def planted(size, rng):
 
 
 def examples(weights, sets, count, rng):
-    """Yield the inputs of a list's hidden members and of sampled others, and how many each is for."""
+    """Yield the inputs of a list's hidden members and of sampled others, with their counts."""
     sets = [nodes for name, nodes in sets.items() if is_for_design(name)]
     if not (sets := [sets[at] for at in rng.permutation(len(sets))[:count]]):
         return
@@ -87,7 +99,7 @@ def examples(weights, sets, count, rng):
 
 
 def fit(values, context, counts, kernels):
-    """Minimise the hidden members' log loss against the others, and their chance to miss the top."""
+    """Minimise the hidden members' log loss against others, and their chance to miss the top."""
     torch.manual_seed(0)
     centres = values.mean((0, 1)), context.mean(0)
     scales = values.std((0, 1)), context.std(0)

@@ -50,7 +50,13 @@ evidence_option = click.option(
 )
 @evidence_option
 def explain(
-    results: Path, protein: str, term: str | None, genes: Path | None, top: int, picture: Path | None, evidence: str | None
+    results: Path,
+    protein: str,
+    term: str | None,
+    genes: Path | None,
+    top: int,
+    picture: Path | None,
+    evidence: str | None,
 ) -> None:
     """Say why a protein has its score for a term, or for a gene list.
 

@@ -7,11 +7,13 @@ from typing import Any
 import click
 
 
-def read_lists(path: Path, say: Callable[[str], None], *arguments: Any, **options: Any) -> dict[str, Any]:
+def read_lists(
+    path: Path, say: Callable[[str], None], *arguments: Any, **options: Any
+) -> dict[str, Any]:
     """Read the sets of a file, and `say` what was read. A plain list is the one set called ""."""
     from nonet.io.fasta import SUFFIXES, read_fasta
     from nonet.io.gene_lists import read_gene_lists
-    from nonet.io.streams import SUFFIXES, format_suffix
+    from nonet.io.streams import format_suffix
 
     if format_suffix(path) in SUFFIXES:
         from nonet.prediction.lists.placing import Sequences

@@ -193,12 +193,16 @@ def _overview(rankings: Mapping[str, "Ranking"]) -> str:
     placements = pd.concat([ranking.placements for ranking in rankings.values()]).drop_duplicates()
     useful = sum(ranking.beats_degree for ranking in rankings.values())
     lines = [*_placed(placements), ""]
-    lines.append(f"Ranked {len(rankings):,} sets; {useful:,} are ranked better than by degree alone.")
+    lines.append(
+        f"Ranked {len(rankings):,} sets; {useful:,} are ranked better than by degree alone."
+    )
     lines.append("  genes   AUPR  degree  set: best new hits")
     for name, ranking in list(rankings.items())[: 2 * _SHOWN]:
         figures = "{genes:7,} {aupr:6.3f} {degree_aupr:7.3f}".format(**ranking.summary)
         hits = ", ".join(ranking.hits["symbol"].head(3))
-        lines.append(f"{figures}  {name}: {hits if ranking.beats_degree else 'no better than degree'}")
+        lines.append(
+            f"{figures}  {name}: {hits if ranking.beats_degree else 'no better than degree'}"
+        )
     if len(rankings) > 2 * _SHOWN:
         lines.append(f"  and {len(rankings) - 2 * _SHOWN:,} more (see --summary)")
     return "\n".join(lines)

@@ -6,16 +6,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 from scipy.special import expit
 
 from nonet.dataset.dataset import Dataset
-from nonet.errors import InputError
 from nonet.evaluation.measures import average_precision, random_aupr
 from nonet.graph.edges import edges_of
 from nonet.graph.tasks import NEGATIVE, POSITIVE, UNKNOWN
 from nonet.io.arrays import group
-from nonet.io.names import listing
 from nonet.prediction.groups import Choice
 from nonet.prediction.lists.enrichment import Terms
 from nonet.prediction.lists.placing import GeneList, Genes, placed_lists
@@ -26,6 +23,8 @@ from nonet.prediction.lists.verdict import SIGNIFICANT, best_cut, beyond_degree
 if TYPE_CHECKING:
     from nonet.prediction.folder import Model
 
+# So many new hits are given a reason. Further down there is little to give.
+EXPLAINED = 500
 WITHOUT_HINDSIGHT = "without literature and annotations"
 
 
@@ -78,14 +77,17 @@ class Ranking:
         ]
         if not self.beats_degree:
             test = f" (p = {self.p_value:.2g})" * (self.p_value >= SIGNIFICANT)
-            return [*lines, f"That is no better than degree alone{test}: do not rely on this ranking."]
+            return [
+                *lines,
+                f"That is no better than degree alone{test}: do not rely on this ranking.",
+            ]
         test = f"= {self.p_value:.2g}" if self.p_value > 1e-6 else "< 1e-06"
         lines.append(f"That is better than degree alone (p {test}).")
         if WITHOUT_HINDSIGHT in aupr:
             share = max(1 - aupr[WITHOUT_HINDSIGHT] / aupr["ranking"], 0)
             lines.append(
-                f"Without literature and annotations it is {aupr[WITHOUT_HINDSIGHT]:.3f}, so {share:.0%} "
-                "comes from them. If the list itself came from them, trust the lower figure."
+                f"Without literature and annotations it is {aupr[WITHOUT_HINDSIGHT]:.3f}, so "
+                f"{share:.0%} comes from them. If the list was drawn from them, trust this figure."
             )
         above = self.table[self.table["above_cut"]]
         found = above["known"].sum()
@@ -173,9 +175,12 @@ def _ranking(ranker: Ranker, terms: Terms, one: GeneList, rows: int | None) -> R
     cut = best_cut(is_gene[order], counted[order]) if is_useful else 0
 
     is_listed = np.isin(order, one.listed)
-    ranks = np.flatnonzero(is_listed | ((~is_listed).cumsum() <= (len(nodes) if rows is None else rows)))
+    ranks = np.flatnonzero(
+        is_listed | ((~is_listed).cumsum() <= (len(nodes) if rows is None else rows))
+    )
     shown, symbols = order[ranks], nodes["symbol"].array
-    links = {source.name: source.links(genes) for source in ranker.sources}
+    explained = shown[is_gene[shown] | ((~is_listed).cumsum()[ranks] <= EXPLAINED)]
+    why = reasons(ranker.sources, scores.shares, genes, explained, np.array(symbols[genes]))
     columns = {
         "rank": ranks + 1,
         "accession": nodes["accession"].array.take(shown),
@@ -184,7 +189,7 @@ def _ranking(ranker: Ranker, terms: Terms, one: GeneList, rows: int | None) -> R
         "known": is_gene[shown],
         **({} if one.negatives is None else {"negative": labels[shown] == NEGATIVE}),
         "description": nodes["description"].array.take(shown),
-        **reasons(links, scores.shares, shown, pa.array(symbols.take(genes).tolist())),
+        **{name: cells.array for name, cells in why.reindex(shown, fill_value="").items()},
         "above_cut": ranks < cut,
     }
     enriched = terms.enriched(genes, one.negatives, symbols)

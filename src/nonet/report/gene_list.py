@@ -57,7 +57,9 @@ def _section(data: Dataset, name: str, ranking: Ranking, hits: int) -> dict[str,
     )
     drawn = image(draw_list(data, ranking, hits), "svg")
     terms = ranking.enriched.head(TERMS)
-    terms = terms.assign(genes=terms["genes"].astype("str").str.replace(r"^((?:[^,]*, ){8}).*", r"\1…", regex=True))
+    terms = terms.assign(
+        genes=terms["genes"].astype("str").str.replace(r"^((?:[^,]*, ){8}).*", r"\1…", regex=True)
+    )
     return {
         "name": name,
         "ranking": ranking,

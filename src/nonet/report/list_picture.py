@@ -34,7 +34,9 @@ def draw_list(data: Dataset, ranking: Ranking, hits: int = 20) -> Figure:
     supports = listed["symbol"].isin(new["because"].str.split(", ").explode())
     shown = pd.concat([pd.concat([listed[supports], listed[~supports]]).head(MOST_GENES), new])
     graph = _graph(data, shown)
-    names = [n if len(n) <= _LONGEST_NAME else n[: _LONGEST_NAME - 1] + "…" for n in shown["symbol"]]
+    names = [
+        n if len(n) <= _LONGEST_NAME else n[: _LONGEST_NAME - 1] + "…" for n in shown["symbol"]
+    ]
     sizes = np.array([(0.076 * len(name) + 0.16, 0.25) for name in names])
     places = _places(graph, sizes)
 
@@ -52,7 +54,11 @@ def draw_list(data: Dataset, ranking: Ranking, hits: int = 20) -> Figure:
     for link, same in edges.groupby("link"):
         look = {"color": colours.get(link, GREY), "linewidth": 0.9, "linestyle": (0, (3, 1.5))}
         if link == "interacts":  # The more there are, the fainter.
-            look |= {"linewidth": 0.6, "linestyle": "-", "alpha": min(max(90 / len(same), 0.22), 0.8)}
+            look |= {
+                "linewidth": 0.6,
+                "linestyle": "-",
+                "alpha": min(max(90 / len(same), 0.22), 0.8),
+            }
         axes.add_collection(LineCollection(list(places[same[["source", "target"]]]), **look))
         key.append(Line2D([], [], label=str(link), **look | {"alpha": 1}))
     for name, (x, y), kind in zip(names, places, kinds, strict=True):
@@ -92,12 +98,16 @@ def _places(graph: nx.Graph, sizes: np.ndarray) -> np.ndarray:
             edge["length"] = 1.6 - len(ends[0] & ends[1]) / len(ends[0] | ends[1])
         steps = nx.floyd_warshall_numpy(part, tied, weight="length")
         steps = np.minimum(steps, steps[np.isfinite(steps)].max() + 0.5) ** 0.8
-        distances = {a: dict(zip(tied, row, strict=True)) for a, row in zip(tied, steps, strict=True)}
+        distances = {
+            a: dict(zip(tied, row, strict=True)) for a, row in zip(tied, steps, strict=True)
+        }
         layout = nx.kamada_kawai_layout(part, distances)
         points = np.array([layout[node] for node in tied])
         points = (points - points.mean(0)) @ np.linalg.svd(points - points.mean(0))[2].T
         width = min(_WIDTH - 0.9, 1.1 * len(tied) ** 0.5)
-        points *= np.array([width, 0.72 * width]) / np.maximum(np.ptp(points, axis=0), np.ptp(points) / 2)
+        points *= np.array([width, 0.72 * width]) / np.maximum(
+            np.ptp(points, axis=0), np.ptp(points) / 2
+        )
         places[tied] = _pushed_apart(points, sizes[tied])
     cell, centre = sizes[:, 0].max() + 0.08, (places[:, 0].min() + places[:, 0].max()) / 2
     across, top = int((_WIDTH - 0.2) // cell), places[:, 1].min() - 0.5

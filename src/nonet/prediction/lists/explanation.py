@@ -29,14 +29,12 @@ def explain_gene(
     parts = {BASE: base, PROFILE: log_odds - base - shares.sum()}
     rows = []
     for source, share in zip(ranker.sources, shares, strict=True):
-        parts[source.name], links = share, source.links(listed)
-        ties = np.array([rows[:, [node]].toarray().ravel() for rows in links.values()])
-        if share > 0 and ties.any():
-            strengths = (ties / np.maximum(ties.sum(1, keepdims=True), 1e-30)).sum(0)
-            for gene in np.argsort(-strengths, kind="stable")[: min(drivers, ties.any(0).sum())]:
-                link = ", ".join(np.array(list(links))[ties[:, gene] > 0])
+        parts[source.name], links = share, source.links(listed, np.array([node]))
+        tied = [(link, ties[:, 0]) for link, ties in links.items() if ties.any() and share > 0]
+        for link, ties in tied[:1]:
+            for gene in np.argsort(-ties, kind="stable")[: min(drivers, np.count_nonzero(ties))]:
                 names = nodes.iloc[listed[gene]][["accession", "symbol"]]
-                rows.append((source.name, *names, share * strengths[gene] / strengths.sum(), link))
+                rows.append((source.name, *names, share * ties[gene] / ties.sum(), link))
     columns = ["source", "accession", "symbol", "log_odds", "link"]
     return Explanation(
         nodes["symbol"].iloc[node],
@@ -45,5 +43,7 @@ def explain_gene(
         float(expit(log_odds)),
         "listed" if node in listed else "unlisted",
         {name: float(part) for name, part in parts.items()},
-        pd.DataFrame(rows, columns=columns).assign(term="", term_name="", evidence="", reference=""),
+        pd.DataFrame(rows, columns=columns).assign(
+            term="", term_name="", evidence="", reference=""
+        ),
     )

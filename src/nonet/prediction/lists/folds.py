@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
 FOLDS = 5
@@ -20,7 +21,7 @@ class Seeds:
     @classmethod
     def dealt(cls, nodes: np.ndarray, proteins: np.ndarray, rng: np.random.Generator) -> "Seeds":
         """Deal `nodes` out at random. Those of one protein stay together."""
-        kinds, kind = np.unique(proteins, return_inverse=True)
+        kind, kinds = pd.factorize(proteins)
         return cls(nodes, (rng.permutation(len(kinds)) % FOLDS)[kind])
 
     @cached_property

@@ -1,6 +1,7 @@
 """The expert on one network: kernels between the list and each node, weighed by a small neural
 network that is the same for every network and list. benchmarks/list_weights.py fits it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import as_file, files
@@ -10,12 +11,12 @@ from scipy import sparse
 
 from nonet.features.similarity import leading_components, scaled_columns, unit_rows
 from nonet.io.arrays import Arrays, load_arrays
-from nonet.prediction.lists.experts import CLOSEST, Expert, Links, closest
+from nonet.prediction.lists.experts import LEAST_ESTIMATE, Expert, Links
 from nonet.prediction.lists.folds import Seeds
 
 WEIGHTS_FILE = "network_weights.npz"
-_AXES, _COARSE_AXES = 256, 40
-_NODES_IN_CACHE = 2048
+_AXES, _COARSE_AXES, _CLOSEST = 256, 40, 128
+_CELLS_IN_CACHE, _NODES_IN_CACHE = 2**18, 2048
 # The first kernels give a seed no vote for itself, so they also say how well a list holds together.
 _COHESIONS = 7
 _SIGNED = 2
@@ -61,8 +62,6 @@ def network_arrays(weights: sparse.csr_array) -> Arrays:
 class NetworkExpert(Expert):
     """Scores nodes for lists whose genes are all among the nodes `listed`."""
 
-    kinds = ("network",)
-
     def __init__(self, weights: sparse.csr_array, arrays: Arrays, listed: np.ndarray) -> None:
         self.row, self.facts = arrays["row"], arrays["traits"]
         self._centre, self._ridge = arrays["centre"], arrays["ridge"]
@@ -78,12 +77,12 @@ class NetworkExpert(Expert):
             return sparse.diags_array(factors.astype(np.float32)) @ rows
 
         partners = by_seed(np.isin(np.arange(size), seeds), edges)
-        alike = closest(lambda s: (profile[s] @ columns).toarray(), seeds, size)
-        nearby = closest(lambda s: position[s] @ position.T, seeds, size)
+        alike = _closest(lambda s: (profile[s] @ columns).toarray(), seeds, size)
+        nearby = _closest(lambda s: position[s] @ position.T, seeds, size)
         both, squared = alike.multiply(partners.sign()), alike.power(2)
         self._links = {"interacts": partners / 10 + both, "shared partners": alike}
         self._links["placed alike"] = nearby.power(4)
-        self.traits = self.facts[:1, self.row]
+        self.kinds, self.trait_kinds, self.traits = ["network"], ["trait"], self.facts[:1, self.row]
         # Each kernel has a floor, below which its votes make no difference.
         self._kernels = [
             (by_seed(degree**-0.5, partners), 0.03),
@@ -96,13 +95,14 @@ class NetworkExpert(Expert):
             (partners, 0.3),
             (both.power(3), 1e-4),
             (nearby.power(2), 0.1),
-            (by_seed(1 / (alike.sum(1) / CLOSEST + 0.01), alike).power(4), 1),
+            (by_seed(1 / (alike.sum(1) / _CLOSEST + 0.01), alike).power(4), 1),
             (by_seed(degree**0.5, squared), 3e-3),
             (by_seed(degree**-0.5, squared), 1e-4),
         ]
 
-    def links(self, nodes: np.ndarray) -> Links:
-        return {words: rows[self.row[nodes]][:, self.row] for words, rows in self._links.items()}
+    def links(self, genes: np.ndarray, nodes: np.ndarray) -> Links:
+        rows, columns = self.row[genes], self.row[nodes]
+        return {words: ties[rows][:, columns].toarray() for words, ties in self._links.items()}
 
     def votes(self, seeds: Seeds) -> "NetworkVotes":
         seeds = Seeds(self.row[seeds.nodes], seeds.folds, seeds.count)
@@ -113,16 +113,29 @@ class NetworkExpert(Expert):
         def step(*votes: np.ndarray) -> list[np.ndarray]:
             return np.hsplit(edges @ np.hstack(votes), len(votes))
 
-        second = step(damped / degree**0.5, counted / degree, damped / degree, squared / degree**0.5)
+        second = step(
+            damped / degree**0.5, counted / degree, damped / degree, squared / degree**0.5
+        )
         third = step(second[2] / degree)
         cosine = self._profile @ seeds.summed(self._profile).T
         walks = [*second, *third, *step(third[0] / degree), cosine]
         walks.append(self._profile @ (self._columns @ cosine))
-        floors = [floor for _, floor in self._kernels] + [0.01, 3e-3, 3e-4, 1e-3, 1e-5, 1e-6, 0.01, 0.1]
+        floors = [floor for _, floor in self._kernels] + [
+            0.01,
+            3e-3,
+            3e-4,
+            1e-3,
+            1e-5,
+            1e-6,
+            0.01,
+            0.1,
+        ]
 
-        own = (self._position[seeds.nodes] - self._centre) * (seeds.nodes < len(degree) - 1)[:, None]
+        own = (self._position[seeds.nodes] - self._centre) * (seeds.nodes < len(degree) - 1)[
+            :, None
+        ]
         slopes = self._ridge @ (seeds.by_fold @ own).T
-        ridge = 300 * (self._position @ slopes - self._centre @ slopes)
+        ridge = (self._position @ slopes - self._centre @ slopes) / LEAST_ESTIMATE
         coarse = self._coarse @ (seeds.by_fold @ self._coarse[seeds.nodes]).T
         votes = np.array([plane.T for plane in (*direct, *walks, ridge, coarse)], np.float32)
         return NetworkVotes(self, seeds, votes, np.array(floors, np.float32))
@@ -130,7 +143,7 @@ class NetworkExpert(Expert):
 
 @dataclass(frozen=True)
 class NetworkVotes:
-    """`votes` is `(kernels, folds, rows)`. A `mix` is `(lists, folds)`, and marks each list's folds."""
+    """`votes` is `(kernels, folds, rows)`. Each row of a `mix` marks the folds of a list."""
 
     expert: NetworkExpert
     seeds: Seeds
@@ -183,6 +196,21 @@ class NetworkVotes:
 def fitted_weights() -> Arrays:
     with as_file(files(__package__) / WEIGHTS_FILE) as path:
         return load_arrays(path)
+
+
+def _closest(
+    similarities: Callable[[np.ndarray], np.ndarray], seeds: np.ndarray, nodes: int
+) -> sparse.csr_array:
+    """Return a square matrix with each seed's highest `similarities`, without ties at the cut."""
+    place, found = max(nodes - _CLOSEST - 1, 0), []
+    for some in np.array_split(seeds, 1 + len(seeds) * nodes // _CELLS_IN_CACHE):
+        rows = similarities(some)
+        rows[np.arange(len(some)), some] = 0
+        cut = np.partition(rows, place, axis=1)[:, place, None]
+        at = np.flatnonzero(rows > np.maximum(cut * (1 + 1e-5), 1e-4))
+        found.append((rows.ravel()[at], some[at // nodes], at % nodes))
+    values, *ends = map(np.concatenate, zip(*found, strict=True))
+    return sparse.csr_array((values, np.array(ends, np.int32)), (nodes, nodes))
 
 
 def _linked_part(weights: sparse.csr_array, row: np.ndarray) -> sparse.csr_array:

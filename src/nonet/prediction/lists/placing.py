@@ -67,7 +67,9 @@ def placed_lists(
             skipped[name] = f"{name}: {error}" if name else str(error)
     if not lists:
         first = next(iter(skipped.values()), "there is no set.")
-        raise InputError(f"none of the {len(sets):,} sets can be ranked. " * (len(sets) > 1) + first)
+        raise InputError(
+            f"none of the {len(sets):,} sets can be ranked. " * (len(sets) > 1) + first
+        )
     for reason in skipped.values():
         logging.warning("Skipped %s", reason)
     return lists

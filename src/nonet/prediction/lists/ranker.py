@@ -1,7 +1,7 @@
 """Score all nodes for lists of nodes, from the sources of a model or a dataset."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -17,8 +17,24 @@ from nonet.seeds import generator
 if TYPE_CHECKING:
     from nonet.prediction.folder import Model
 
-USUAL = {"network": 0.6, "cosine": 0.2, "closest": 0.1, "enriched": 0.2, "vote": 0.1, "ridge": 0.1, "trait": 0.0}
-SPREAD = {"network": 0.2, "cosine": 0.2, "closest": 0.2, "enriched": 0.2, "vote": 0.1, "ridge": 0.1, "trait": 0.2}
+# For each kind of input: its usual weight beside literature, beside annotations and beside neither,
+# and its spread among lists. They are rounded from regressions over the phenotypes and pathways
+# kept for design. The network's is raised, since those owe more to papers than a screen's hits do.
+_WEIGHTS = {
+    "network": (0.15, 0.5, 0.8, 0.2),
+    "papers": (1.2, 0, 0, 0.25),
+    "papers' ridge": (0.3, 0, 0, 0.1),
+    "annotations": (0.7, 1.2, 0, 0.2),
+    "domains": (0.02, 0.05, 0.15, 0.1),
+    "sets": (0.3, 0.4, 0.5, 0.4),
+    "vote": (0.03, 0.06, 0.1, 0.12),
+    "ridge": (0.02, 0.05, 0.1, 0.15),
+    "all papers": (-0.5, 0, 0, 0.25),
+    "focused papers": (0.6, 0, 0, 0.25),
+    "trait": (0, 0, 0, 0.12),
+}
+# Likeness to the negatives counts against a node this much as likeness to the genes counts for it.
+_AGAINST = 0.15
 
 
 @dataclass(frozen=True)
@@ -41,6 +57,12 @@ class _Against:
         return -self.votes.opinions(mix, nodes)
 
 
+class _Input(NamedTuple):
+    source: int
+    kind: str
+    scale: float
+
+
 class Ranker:
     """Ranks lists whose genes and negatives are all among the nodes `listed`."""
 
@@ -48,34 +70,56 @@ class Ranker:
         if isinstance(known, Dataset):
             self.data, self.arrays, views, self._seed = known, list_arrays(known), {}, 0
         else:
-            self.data, self.arrays, views, self._seed = known.data, known.list_arrays, known.views, known.seed
+            self.data, self.arrays, views, self._seed = (
+                known.data,
+                known.list_arrays,
+                known.views,
+                known.seed,
+            )
         self.sources = sources_of(self.data, self.arrays, views, np.unique(listed), evidence)
         self._experts = [(at, e) for at, source in enumerate(self.sources) for e in source.experts]
         self._traits = np.vstack([expert.traits for _, expert in self._experts])
-        self._kinds = [(at, kind) for at, expert in self._experts for kind in expert.kinds]
-        self._of_traits = [(at, "trait") for at, expert in self._experts for _ in expert.traits]
         nodes = self.data.nodes
-        self._proteins = nodes["accession"].mask(nodes["accession"] == "", nodes["name"]).to_numpy(object)
-
-    def stack(self, genes, negatives):
-        rng = generator(self._seed, "list", *self._proteins[genes])
-        seeds = Seeds.dealt(genes, self._proteins[genes], rng)
-        votes = [expert.votes(seeds) for _, expert in self._experts]
-        inputs, against = self._kinds + self._of_traits, None
-        if negatives is not None:
-            against = Seeds.dealt(negatives, self._proteins[negatives], rng)
-            votes += [_Against(expert.votes(against)) for _, expert in self._experts]
-            inputs = self._kinds + inputs
-        kinds = np.array([kind for _, kind in inputs])
-        prior = Prior(np.array([USUAL[k] for k in kinds]), np.array([SPREAD[k] for k in kinds]), kinds == "trait")
-        return Stack(votes, self._traits, prior, seeds, against, rng), inputs
+        self._proteins = nodes["accession"].mask(nodes["accession"] == "", nodes["name"]).array
 
     def scores(self, genes: np.ndarray, negatives: np.ndarray | None = None) -> Scores:
-        stack, inputs = self.stack(genes, negatives)
-        source = np.array([at for at, _ in inputs])
-        is_opinion = np.array([kind != "trait" for _, kind in inputs])
-        log_odds, shares = stack.fit(np.ones(len(inputs), bool))
-        of_source = (source == np.arange(len(self.sources))[:, None]) & is_opinion
-        is_fresh = np.array([s.group not in HINDSIGHT for s in self.sources])[source]
-        without = stack.fit(is_fresh)[0] if 0 < is_fresh.mean() < 1 else None
-        return Scores(log_odds, of_source.astype(np.float32) @ shares, without)
+        rng = generator(self._seed, "list", *genes)
+
+        def dealt(nodes: np.ndarray) -> Seeds:
+            return Seeds.dealt(nodes, np.array(self._proteins[nodes]), rng)
+
+        seeds, against = dealt(genes), None if negatives is None else dealt(negatives)
+        votes = [expert.votes(seeds) for _, expert in self._experts]
+        inputs = [_Input(at, kind, 1) for at, expert in self._experts for kind in expert.kinds]
+        if against:
+            votes += [_Against(expert.votes(against)) for _, expert in self._experts]
+            inputs += [one._replace(scale=_AGAINST) for one in inputs]
+        opinions = len(inputs)
+        inputs += [
+            _Input(at, k, int(not against)) for at, e in self._experts for k in e.trait_kinds
+        ]
+
+        is_fresh = np.array([source.group not in HINDSIGHT for source in self.sources])
+        prior = self._prior(inputs, opinions, np.ones_like(is_fresh))
+        stack = Stack(votes, self._traits, prior, seeds, against, rng)
+        log_odds, shares = stack.fit(prior)
+        without = None
+        if is_fresh.any() and not is_fresh.all():
+            without = stack.fit(self._prior(inputs, opinions, is_fresh))[0]
+        owners = np.arange(len(is_fresh))[:, None] == [one.source for one in inputs[:opinions]]
+        return Scores(log_odds, owners.astype(np.float32) @ shares[:opinions], without)
+
+    def _prior(self, inputs: list[_Input], opinions: int, used: np.ndarray) -> Prior:
+        """Return the usual weights when only the sources that `used` marks speak."""
+        source, kind, scale = map(np.array, zip(*inputs, strict=True))
+        is_trait = np.arange(len(inputs)) >= opinions
+        if opinions == 1 and kind[0] == "network":  # Its expert has weighed all there is.
+            return Prior(1.0 * ~is_trait, np.zeros(len(inputs)), is_trait)
+        present = set(kind[used[source]])
+        company = 0 if "papers" in present else 1 if "annotations" in present else 2
+        table = np.array([_WEIGHTS[name] for name in kind]) * used[source, None]
+        # Networks that cover the same nodes say partly the same.
+        networks = [e for at, e in self._experts if used[at] and e.kinds == ["network"]]
+        overlap = max(sum(np.mean(expert.traits[0] > 0) for expert in networks), 1)
+        means = table[:, company] * scale * np.where(kind == "network", overlap**-0.5, 1)
+        return Prior(means, table[:, 3], is_trait)

@@ -2,16 +2,17 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
-
 from typing import TYPE_CHECKING
+
 import numpy as np
 import pandas as pd
-from nonet.graph.hierarchy import Hierarchy
-from nonet.graph.non import Level, NetworkOfNetworks
-from nonet.graph.records import ANNOTATION_COLUMNS, plain_nodes
 
 from nonet.dataset.dataset import Dataset
 from nonet.features.views import View, Views
+from nonet.graph.evidence import GROUPS
+from nonet.graph.hierarchy import Hierarchy
+from nonet.graph.non import Level, NetworkOfNetworks
+from nonet.graph.records import ANNOTATION_COLUMNS, plain_nodes
 from nonet.io.arrays import Arrays, group, prefixed
 from nonet.prediction.groups import Choice, chosen_groups
 from nonet.prediction.lists.enrichment import term_arrays
@@ -21,7 +22,8 @@ from nonet.prediction.lists.network import NetworkExpert, network_arrays
 if TYPE_CHECKING:
     from nonet.graph.files import Network
 
-_LINKS = {"publications": "cited together", "annotations": "similar annotations", "domains": "shared domains"}
+
+_OWN = " (own)"
 
 
 @dataclass(frozen=True)
@@ -30,25 +32,31 @@ class Source:
     group: str
     experts: list[Expert]
 
-    def links(self, nodes: np.ndarray) -> Links:
-        return {words: ties for e in self.experts for words, ties in e.links(nodes).items()}
+    def links(self, genes: np.ndarray, nodes: np.ndarray) -> Links:
+        return {w: ties for e in self.experts for w, ties in e.links(genes, nodes).items()}
 
 
 def bare_dataset(graph: "Network") -> Dataset:
     """Return a dataset that has a network and nothing else."""
     network = NetworkOfNetworks((Level.single(graph.adjacency, graph.weights),), graph.names)
     parts = {"facts": {"name": "network"}, "nodes": plain_nodes(graph.names), "network": network}
-    annotations = pd.DataFrame(columns=ANNOTATION_COLUMNS).astype({"trusted": bool, "negated": bool})
+    annotations = pd.DataFrame(columns=ANNOTATION_COLUMNS).astype(
+        {"trusted": bool, "negated": bool}
+    )
     return Dataset(parts | {"annotations": annotations, "hierarchy": Hierarchy.flat(np.array([]))})
 
 
 def list_arrays(data: Dataset, without: Collection[str] = ()) -> Arrays:
     """Return all that lists need of a dataset and that takes time to compute."""
-    found = {"terms": term_arrays(data), "network/network/network": network_arrays(data.network.top.weighted)}
+    found = {
+        "terms": term_arrays(data),
+        "network/network/network": network_arrays(data.network.top.weighted),
+    }
     if data.curated:  # A user's labels are left out, since a list is often one of them.
         found["sets/annotations/annotations"] = set_arrays(found["terms"]["members"], False)
     for name, source in data.evidence.items():
-        key = f"{source.kind}/{source.group}/{name}"
+        # As in fusion's views, since the built-in sources are named after their groups.
+        key = f"{source.kind}/{source.group}/{name}{_OWN * (name in GROUPS)}"
         if source.kind == "network" and source.values.nnz:
             found[key] = network_arrays(source.values)
         elif source.kind == "sets":
@@ -64,27 +72,29 @@ def sources_of(
     data: Dataset, arrays: Arrays, views: Views, listed: np.ndarray, evidence: Choice
 ) -> list[Source]:
     """Return the sources in the groups that `evidence` names, ready for lists of `listed` nodes."""
-    stored = {(name, of): kind for kind, of, name in (key.split("/") for key in arrays["sources"].tolist())}
+    stored = {
+        (name, of): kind
+        for kind, of, name in (key.split("/") for key in arrays["sources"].tolist())
+    }
     own_views: dict[tuple[str, str], list[View]] = {key: [] for key in stored}
     for view in views.values():
         key, *others = view.sources.items()
-        # Networks have a better expert, and sets need only the block of their leading components.
-        is_covered = key[1] == "network" or (key in stored and view.is_graph)
-        if not (others or is_covered):
+        # Networks and sets have experts of their own, to which only the papers' block adds.
+        adds = key[1] == "literature" and not view.is_graph
+        if not others and (key not in stored or adds):
             own_views.setdefault(key, []).append(view)
     groups = chosen_groups(evidence, [of for _, of in own_views])
     sources = []
     for (name, of), some in own_views.items():
         if of in groups:
-            experts: list[Expert] = [ViewsExpert(some)] if some else []
+            experts: list[Expert] = [ViewsExpert(some, of == "literature")] if some else []
             kind = stored.get((name, of))
             own = group(arrays, f"{kind}/{of}/{name}")
             if kind == "network":
-                part = f"evidence/{name}"
+                part = f"evidence/{name.removesuffix(_OWN)}"
                 weights = data.network.top.weighted if name == of else data.parts[part].values
                 experts.append(NetworkExpert(weights, own, listed))
             elif kind == "sets":
-                link = _LINKS.get(name, "shared sets")
-                experts.append(SetsExpert(own, link, listed))
+                experts.append(SetsExpert(own, name))
             sources.append(Source(name, of, experts))
     return sources

@@ -20,14 +20,14 @@ _SAMPLED, _STEPS, _LEAST_UNLABELLED = 200, 8, 20
 
 @dataclass(frozen=True)
 class Prior:
-    """The usual weight of each input, its spread among lists, and whether it may be negative."""
+    """The usual weight of each input, its spread among lists, and whether it may be negative.
+
+    An input without a spread is not used, unless no input has one.
+    """
 
     means: np.ndarray
     spreads: np.ndarray
     signed: np.ndarray
-
-    def only(self, kept: np.ndarray) -> "Prior":
-        return Prior(self.means[kept], self.spreads[kept], self.signed[kept])
 
 
 class Stack:
@@ -52,12 +52,12 @@ class Stack:
         self._order = rng.permutation(count)
         self._examples = [self._inside(fold) for fold in range(FOLDS + 1) if prior.spreads.any()]
 
-    def fit(self, used: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Return each node's log-odds from the inputs that `used` marks, and each input's share."""
-        prior, weights = self._prior.only(used), np.zeros((FOLDS + 1, len(used)), np.float32)
-        weights[:, used] = prior.means
+    def fit(self, prior: Prior) -> tuple[np.ndarray, np.ndarray]:
+        """Return each node's log-odds and `(inputs, nodes)`, what each input added to them."""
+        weights, free = np.tile(prior.means, (FOLDS + 1, 1)).astype(np.float32), prior.spreads > 0
+        own = Prior(prior.means[free], prior.spreads[free], prior.signed[free])
         for fold, (values, *rest) in enumerate(self._examples):
-            weights[fold, used] = _fitted(values[used], *rest, prior)
+            weights[fold, free] = _fitted(values[free], *rest, own)
         by_fold = np.einsum("fi,ifn->fn", weights, self._inputs).astype(float)
         listed, usual = np.flatnonzero(self._fold < FOLDS), self._inputs[:, :, self._order[:2000]]
         usual, fold = usual.mean(2), self._fold[listed]
@@ -132,7 +132,7 @@ def _fitted(
         expected = levels @ (counts * expit(usual + start @ levels))
         start += np.log((levels @ targets + 0.1) / expected)
     weights = means = np.r_[prior.means, start]
-    stiffness = np.r_[np.maximum(prior.spreads, 1e-4) ** -2.0, [0.01] * extra]
+    stiffness = np.r_[prior.spreads**-2.0, [0.01] * extra]
     lowest = np.where(np.r_[prior.signed, [True] * extra], -np.inf, 0)
 
     def loss(point: np.ndarray) -> tuple[float, np.ndarray]:

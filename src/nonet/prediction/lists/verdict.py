@@ -25,6 +25,6 @@ def beyond_degree(
 
 
 def best_cut(is_gene: np.ndarray, counted: np.ndarray) -> int:
-    """Return how many rows of a ranking hold the list best, by the F-score of the `counted` rows."""
+    """Return how many rows of a ranking hold the list best, by the F-score among `counted`."""
     f_scores = is_gene.cumsum() / (counted.cumsum() + is_gene.sum())
     return int(f_scores.argmax()) + 1
