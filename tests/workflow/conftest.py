@@ -23,12 +23,12 @@ class Installation:
         return next(self.prefix.glob("lib/*/site-packages/nonet"))
 
     def nonet(self, *arguments, cwd, status=0):
-        return self._run("nonet", *arguments, cwd=cwd, status=status)
+        return self.run("nonet", *arguments, cwd=cwd, status=status)
 
     def python(self, code, *, cwd):
-        return self._run("python", "-c", code, cwd=cwd, status=0)
+        return self.run("python", "-c", code, cwd=cwd)
 
-    def _run(self, program, *arguments, cwd, status):
+    def run(self, program, *arguments, cwd, status=0):
         programs = self.prefix / "bin"
         environment = os.environ | {"PATH": str(programs), "PYTHONPATH": ""}
         done = subprocess.run(

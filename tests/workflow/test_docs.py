@@ -43,7 +43,9 @@ def desk(example, tmp_path_factory):
     structures = sorted(results.glob("simulated/structures/*.cif"))
     shutil.copy(structures[0], folder / "4hhb.cif")
     known = pd.read_parquet(results / "predictions.parquet").query("known and term == 'GO:9000102'")
+    nodes = pd.read_parquet(results / "datasets/biological/nodes.parquet")
     symbols = known["symbol"].tolist()
+    (folder / "proteins.fasta").write_text(f">new\n{nodes['sequence'].max()[3:]}\n")
     (folder / "genes.txt").write_text("\n".join(symbols[:12]))
 
     network = nx.relabel_nodes(nx.barabasi_albert_graph(60, 3, seed=0), "P{}".format)
