@@ -70,13 +70,6 @@ def test_only_new_pairs_are_scored_with_hindsight():
     assert (FIELD[best[0]] == 0).sum() <= 5 < 12 <= (FIELD[best[1]] == 0).sum()
 
 
-def test_a_new_sequence_takes_its_homologues_terms():
-    model = toy_model()
-    bits = sparse.csr_array(200.0 * np.array([FAMILY == 0, FAMILY == 1, FAMILY < 0]))
-    member, other, orphan = model.transfer(bits)[:, row_of(model, "family")]
-    assert member > 0.4 > orphan > other
-
-
 def test_scores_do_not_depend_on_threads():
     data = toy_data(dated=True)
     again = nonet.Model.fit(nonet.Dataset(data.parts, data.config), threads=2)

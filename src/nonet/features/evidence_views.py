@@ -17,7 +17,7 @@ from nonet.graph.non import NetworkOfNetworks
 from nonet.io.arrays import Arrays
 
 # A paper about more genes is a screen, and a term with more proteins says little about any.
-_LARGEST_PAPER, _LARGEST_TERM = 100, 1500
+LARGEST_PAPER, _LARGEST_TERM = 100, 1500
 
 
 def evidence_views(
@@ -94,13 +94,13 @@ def _set_views(members: sparse.csr_array, sources: dict, threads: int | None) ->
 
 def _paper_views(papers: sparse.csr_array, sources: dict, threads: int | None) -> Views:
     sizes, link = papers.sum(0), "cited together"
-    shared = (sizes > 1) & (sizes <= _LARGEST_PAPER)
+    shared = (sizes > 1) & (sizes <= LARGEST_PAPER)
     cited = papers[:, shared].astype(np.float32)
     # A paper gives each of its genes one vote, to share among the others.
     together = nearest(scaled_columns(cited, (sizes[shared] - 1) ** -0.5), 150, threads)
     profile = scaled_columns(together.sqrt(), (together.sum(0) + 1) ** -0.25)
     position = unit_rows(leading_components(unit_rows(profile), 256))
-    counts = (np.log1p(papers @ (sizes <= most).astype(float)) for most in (3, _LARGEST_PAPER))
+    counts = (np.log1p(papers @ (sizes <= most).astype(float)) for most in (3, LARGEST_PAPER))
     cosines = nearest(unit_rows(scaled_columns(cited, sizes[shared] ** -0.25)), 100, threads)
     return {
         "together": View(scaled(together.power(0.7), 2), sources, link, z_scores(*counts)),

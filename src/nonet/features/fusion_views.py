@@ -121,7 +121,9 @@ def _sequence_views(
     # Nodes outside the large families stay near the origin.
     family = unit_rows(leading_components(unit_rows(profile.sqrt()), 320), shortest=0.3)
     homologues = sparse.diags_array(1 / np.maximum(profile.sum(1), 1)) @ profile
-    return _homologue_weights(hits["bits"]) | {
+    return {
+        "homologues": (hits["bits"] / 100).sqrt(),
+        "close_homologues": (hits["bits"] / 100).power(2),
         "similar_composition": alike(letters, 100, threads),
         "sequence": np.hstack([family, 0.7 * letters]),
         "partner_sequences": np.hstack(
@@ -129,15 +131,6 @@ def _sequence_views(
         ),
         "homologue_positions": homologues @ found["position"],
     }
-
-
-def _homologue_weights(bits: sparse.csr_array) -> Arrays:
-    return {"homologues": (bits / 100).sqrt(), "close_homologues": (bits / 100).power(2)}
-
-
-def homologue_graphs(bits: sparse.csr_array) -> Arrays:
-    """Return the rows that sequences with these bit scores would have in the homologues' views."""
-    return {name: scaled(rows, _VIEWS[name][1]) for name, rows in _homologue_weights(bits).items()}
 
 
 def homologue_bits(views: Views) -> sparse.csr_array | None:

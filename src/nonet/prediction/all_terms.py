@@ -17,7 +17,7 @@ from nonet.features.views import Views
 from nonet.io.arrays import Arrays
 from nonet.prediction.aspects import Aspect, forecast_scale
 from nonet.prediction.folder import Model
-from nonet.prediction.forecast import learn_forecast
+from nonet.prediction.forecast import Past, learn_forecast, past_candidates
 from nonet.prediction.statuses import NEW, pair_statuses
 from nonet.prediction.unseen import Unseen
 
@@ -64,7 +64,7 @@ def fit_views(
 ) -> Model:
     """Fit the terms in `columns`, one aspect at a time, and score all pairs."""
     folds, letters = node_folds(data.nodes, seed), data.hierarchy.aspects[columns]
-    nodes, weights = np.arange(len(folds)), []
+    nodes, weights, pasts = np.arange(len(folds)), [], list[Past]()
     scores = np.empty((len(columns), len(nodes)), np.float32)
     with threadpool_limits(1):
         for letter in np.unique(letters):
@@ -74,7 +74,7 @@ def fit_views(
             found = aspect.consistent(aspect.cross_validated(nodes, terms, (), threads), terms)
             aspect.weights.update(_accuracy(aspect, found))
             if earlier_views:
-                aspect.weights.update(learn_forecast(aspect, earlier_views, seed))
+                pasts += filter(None, [learn_forecast(aspect, earlier_views, seed, threads)])
             if forecaster := aspect.forecaster():
                 lifts = forecaster.lifts(nodes, terms, threads)
                 new = pair_statuses(data, nodes, aspect.columns).T == NEW
@@ -82,7 +82,7 @@ def fit_views(
                 aspect.put_forecasts(found, lifts, new, terms)
             scores[letters == letter] = found
             weights.append(aspect.weights)
-        model = Model(data, views, folds, weights, seed, scores)
+        model = Model(data, views, folds, weights, seed, past_candidates(data, pasts, views), scores)
         if model.homologues is not None:
             model.for_unseen = Unseen.learn(data, model.homologues, folds, seed).weights
     return model

@@ -13,7 +13,6 @@ from nonet.approaches.fusion.scoring import Scorer
 from nonet.approaches.fusion.stacking import Stacker
 from nonet.approaches.fusion.training import FOLDS, learn_from_folds
 from nonet.dataset.dataset import Dataset
-from nonet.features.fusion_views import homologue_graphs
 from nonet.features.views import Views, lacking, without_hindsight
 from nonet.graph.annotations import only_columns
 from nonet.graph.evidence import HINDSIGHT
@@ -30,8 +29,8 @@ class Aspect:
     """Scores the hierarchy's `columns`. Its methods take `terms` as positions among those.
 
     `weights` holds all that was learnt. The stacking model `folds/k` scores the labelled nodes of
-    fold k, and never saw their labels; `folds/5` scores the unlabelled nodes. `transfer` reads
-    homologues alone. `forecast`, if there is one, scores the new pairs.
+    fold k, and never saw their labels; `folds/5` scores the unlabelled nodes. `forecast`, if there
+    is one, scores the new pairs.
     """
 
     data: Dataset
@@ -46,8 +45,6 @@ class Aspect:
             f"folds/{fold}": (without_hindsight(self.views), bare._hiding(fold))
             for fold in range(FOLDS + 1)
         }
-        if self._homology:
-            lessons["transfer"] = self._homology, bare.labels
 
         def learn(name: str) -> Arrays:
             return prefixed(vars(learn_from_folds(*lessons[name], self.folds, seed)), name)
@@ -118,12 +115,6 @@ class Aspect:
             self.put_forecasts(scores, forecaster.lifts(nodes, tied, threads), new, tied)
         return scores[np.searchsorted(tied, terms)]
 
-    def transfer(self, bits: sparse.csr_array) -> np.ndarray:
-        """Return `(terms, queries)` probabilities from `(queries, nodes)` bit scores."""
-        scorer, terms = self._scorer("transfer", self._homology, self.labels), self.tied_to(None)
-        lifts = scorer.lifts(np.arange(bits.shape[0]), terms, links=homologue_graphs(bits))
-        return self.consistent(self.labels.base[:, None] + lifts, terms)
-
     def tied_to(self, terms: np.ndarray | None) -> np.ndarray:
         """Return the terms on whose raw scores those of `terms` depend, themselves included."""
         if terms is None or self.data.exclusive:
@@ -153,6 +144,14 @@ class Aspect:
                 scores[term], scores[parent], out=scores[term], where=new[term] & new[parent]
             )
 
+    def forecast_log_odds(self, scores: np.ndarray) -> np.ndarray:
+        """Turn all terms' scores of new pairs, in place, into the log-odds of being added next."""
+        level, slope = self.weights["scale"].T[..., None]
+        log_odds = logit(scores.clip(1e-30, 1 - 1e-7, out=scores), out=scores)
+        log_odds -= level - slope * self._listed.base[:, None]
+        log_odds /= slope
+        return log_odds
+
     def _descending(self, terms: np.ndarray) -> Iterator[tuple[int, int]]:
         """Yield the places among `terms` of each child and parent, from the top down."""
         hierarchy, columns = self.data.hierarchy, self.columns[terms]
@@ -168,10 +167,6 @@ class Aspect:
     def _listed(self) -> Labels:
         likeness = self.weights["likeness"]
         return forecast_labels(self.data.known, self._implies, likeness, self.data.mapped)
-
-    @property
-    def _homology(self) -> Views:
-        return {name: view for name, view in self.views.items() if view.link == "homologue"}
 
     def _likeness(self) -> sparse.csr_array:
         return term_likeness(self.data.hierarchy, self.columns)
@@ -192,7 +187,7 @@ def forecast_scale(scores: np.ndarray, lifts: np.ndarray, new: np.ndarray) -> np
     Only the `new` pairs count. They so keep their place among a term's known pairs, and the
     forecast only reorders them.
     """
-    scale = np.zeros((len(scores), 2), np.float32)
+    scale = np.ones((len(scores), 2), np.float32)
     for row in np.flatnonzero(new.any(1)):
         anchors = np.quantile(scores[row, new[row]], _ANCHORS).astype(float)
         middle, top = logit(np.clip(anchors, 1e-12, 1 - 1e-6))

@@ -52,12 +52,13 @@ class Model:
         folds: np.ndarray,
         weights: list[Arrays],
         seed: int,
+        past_candidates: pd.DataFrame,
         scores: np.ndarray | None = None,
     ) -> None:
         self.data, self.views, self.folds, self.seed = data, views, folds, seed
         self.aspects = [Aspect(data, views, folds, learnt) for learnt in weights]
         self.columns = np.sort(np.concatenate([aspect.columns for aspect in self.aspects]))
-        self._scores = scores
+        self.past_candidates, self._scores = past_candidates, scores
         # What `nonet.prediction.unseen` learnt, for sequences that are no node.
         self.for_unseen: Arrays = {}
         self.without: Sequence[str] = ()
@@ -102,7 +103,8 @@ class Model:
                 raise ValueError("its files are of different models")
             weights = [group(stored, str(number)) for number in range(facts["aspects"])]
             views = unpack(load_arrays(folder / "views.npz"))
-            model = cls(data, views, stored["folds"], weights, facts["seed"])
+            past = pd.DataFrame(group(stored, "past"))
+            model = cls(data, views, stored["folds"], weights, facts["seed"], past)
             model.for_unseen = group(stored, "unseen")
             model._folder = folder
             return model
@@ -124,6 +126,7 @@ class Model:
         Dataset(parts).save(folder)
         save_arrays(pack(self.views), folder / "views.npz")
         weights = {"folds": self.folds} | prefixed(self.for_unseen, "unseen")
+        weights |= prefixed(dict(self.past_candidates.items()), "past")
         for number, aspect in enumerate(self.aspects):
             weights |= prefixed(aspect.weights, str(number))
         save_arrays(weights, folder / "weights.npz")
@@ -190,15 +193,6 @@ class Model:
         """Return `(nodes, terms)` positions in `nonet.prediction.statuses.STATUSES`."""
         columns = self.columns[_numbers(terms, len(self.columns))]
         return pair_statuses(self.data, _numbers(nodes, len(self.folds)), columns)
-
-    def transfer(self, bits: sparse.csr_array) -> np.ndarray:
-        """Return `(queries, terms)` probabilities for sequences with these bit scores to nodes."""
-        if self.homologues is None:
-            raise InputError("this model has no sequences, so it cannot annotate a new one.")
-        scores = np.empty((len(self.columns), bits.shape[0]), np.float32)
-        for aspect, places, _ in self.by_aspect(np.arange(len(scores))):
-            scores[places] = aspect.transfer(sparse.csr_array(bits))
-        return scores.T
 
     def reasons(self, nodes: Numbers, terms: Numbers, evidence: Choice = None) -> pd.DataFrame:
         """Return the main `source`, and the supporting nodes as `because`, of each pair."""

@@ -1,18 +1,30 @@
 """The tables of predictions: all pairs, calibration, and new candidates."""
 
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 from pyarrow import parquet
+from scipy.stats import binomtest
 
 from nonet.approaches.fusion.scoring import batches
 from nonet.io.atomic import PathLike, atomic_path
-from nonet.prediction.candidates import best_pairs, candidate_table, gains
+from nonet.prediction.candidates import choose, forecast_gains, gains
 from nonet.prediction.folder import Model
 from nonet.prediction.statuses import KNOWN, NEW, STATUSES
 
+CANDIDATE_COLUMNS = [
+    *("accession", "symbol", "term", "term_name", "score", "gain", "term_size", "term_precision"),
+    *("description", "aspect", "rank", "source", "because", "paralogue", "paralogues"),
+    *("papers", "annotations", "understudied", "hit_rate"),
+]
+HIT_RATE_COLUMNS = [
+    *("understudied_only", "no_paralogues", "top", "candidates", "confirmed"),
+    *("hit_rate", "low", "high", "chance"),
+]
+_TOPS = (100, 1000, 10_000)
 _CALIBRATION_EDGES = np.array([0, 0.001, 0.003, 0.01, 0.03, *np.arange(0.05, 1, 0.1).round(2), 1])
 
 
@@ -83,12 +95,49 @@ class Predictions:
         return table
 
     def candidates(self, per_term: int = 20) -> pd.DataFrame:
-        """Return each term's and each node's best new pairs, the most informative first."""
-        chance = self.terms["chance"].to_numpy(np.float32)[:, None]
-        pairs = best_pairs(gains(self.scores, chance) * (self.status == NEW), per_term)
-        return candidate_table(
-            self.model, pairs.assign(score=self.scores[pairs["term"], pairs["node"]])
-        )
+        """Return the best new pairs of each term and node, the most informative first."""
+        model, nodes = self.model, self.model.data.nodes
+        chance, gain = self.terms["chance"].to_numpy(np.float32), np.empty_like(self.scores)
+        for aspect, terms, _ in model.by_aspect(np.arange(len(gain))):
+            scores, new = self.scores[terms], self.status[terms] == NEW
+            if aspect.forecaster():
+                gain[terms] = forecast_gains(aspect.forecast_log_odds(scores), new)
+            else:
+                gain[terms] = gains(scores, chance[terms, None]) * new
+        pairs = choose(model.data, model.columns, gain, chance, model.homologues, per_term)
+        term, node = pairs["term"].to_numpy(), pairs["node"].to_numpy()
+        pairs["score"], pairs["rank"] = self.scores[term, node], 0
+        for row, same in pairs.groupby("term")["score"]:
+            rivals = np.sort(self.scores[row, self.status[row] == NEW])
+            pairs.loc[same.index, "rank"] = 1 + len(rivals) - np.searchsorted(rivals, same, "right")
+        symbols = nodes["symbol"].to_numpy(object)
+        pairs["paralogues"] = [", ".join(symbols[folded]) for folded in pairs["paralogues"]]
+        pairs["hit_rate"] = _own_hit_rates(pairs, model.past_candidates)
+        parts = [nodes.iloc[node], self.terms.iloc[term], model.reasons(node, term)]
+        parts.append(pairs.drop(columns="term").astype({"score": float, "gain": float}))
+        table = pd.concat([part.reset_index(drop=True) for part in parts], axis=1)
+        return table[CANDIDATE_COLUMNS].round({"score": 4, "gain": 5, "hit_rate": 4})
 
     def hit_rates(self) -> pd.DataFrame:
-        return pd.DataFrame(columns=["top", "candidates", "confirmed", "hit_rate", "chance"])
+        """Say how many of the `top` candidates of the earlier date were confirmed since.
+
+        `low` and `high` are a 95% interval, and `chance` the rate of random pairs of their terms.
+        """
+        past, rows = self.model.past_candidates, []
+        for understudied, unrelated in product((False, True), repeat=2):
+            kind = past[(past["understudied"] >= understudied) & ~(past["paralogue"] & unrelated)]
+            for top in (*_TOPS[: np.searchsorted(_TOPS, len(kind))], len(kind))[: len(kind)]:
+                hits, chance = kind["confirmed"].head(top).sum(), kind["chance"].head(top).mean()
+                interval = binomtest(hits, top).proportion_ci()
+                rows.append((understudied, unrelated, top, top, hits, hits / top, *interval, chance))
+        return pd.DataFrame(rows, columns=HIT_RATE_COLUMNS).round(6)
+
+
+def _own_hit_rates(pairs: pd.DataFrame, past: pd.DataFrame) -> np.ndarray:
+    """Give each pair the hit rate of past candidates that were as well studied and ranked alike."""
+
+    def kinds(table: pd.DataFrame) -> pd.Series:
+        place = table.groupby("understudied").cumcount()
+        return 2 * np.searchsorted(_TOPS, place, "right") + table["understudied"]
+
+    return kinds(pairs).map(past["confirmed"].groupby(kinds(past)).mean()).to_numpy(float)

@@ -1,8 +1,7 @@
 """Run a stacking model over many pairs, and say what raised its scores."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -24,20 +23,19 @@ class Scorer:
     stacker: Stacker
     silent: Collection[str] = ()
 
-    def panel(self, nodes: np.ndarray, links: Mapping[str, Any] | None = None) -> Panel:
-        return Panel(self.views, self.labels, self.labels.labelled, nodes, self.silent, links)
+    def panel(self, nodes: np.ndarray) -> Panel:
+        return Panel(self.views, self.labels, self.labels.labelled, nodes, self.silent)
 
     def lifts(
         self,
         nodes: np.ndarray,
         terms: np.ndarray,
         threads: int | None = 1,
-        links: Mapping[str, Any] | None = None,
     ) -> np.ndarray:
         """Return the `(terms, nodes)` rise in log-odds over each term's base rate."""
         found = np.empty((len(terms), len(nodes)), np.float32)
         if found.size:
-            panel = self.panel(nodes, links)
+            panel = self.panel(nodes)
 
             def fill(some: np.ndarray) -> None:
                 found[some] = self.stacker.lifts(panel.inputs(terms[some]))
