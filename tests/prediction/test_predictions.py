@@ -6,8 +6,7 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
-from scipy import sparse
-from toy_study import FAMILY, FIELD, MODULE, NODES, changed, toy_data, toy_model
+from toy_study import FIELD, MODULE, NODES, changed, toy_data, toy_model
 
 import nonet
 from nonet.graph.hierarchy import Hierarchy

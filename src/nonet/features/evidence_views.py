@@ -65,11 +65,15 @@ def _annotation_views(known: Annotations, hierarchy: Hierarchy, threads: int | N
         for matrix in (listed, known.trusted)
     ]
     itself = sparse.eye_array(listed.shape[0], dtype=np.float32, format="csr")
-    link = "similar annotations"
+    link, sizes = "similar annotations", listed.sum(0)
+    direct = leading_components(_profile(listed, _LARGEST_TERM), 256)
     return {
         "annotations/own": View(itself, sources, "its own annotations", z_scores(*counts)),
         "annotations/near": View(nearest(profile, 100, threads).power(3), sources, link),
-        "annotations/block": View(scaled(leading_components(profile, 256), 2), sources, link),
+        "annotations/block": View(scaled(direct, 2), sources, link),
+        "annotations/rules": View(
+            listed[:, (sizes > 1) & (sizes < 2 * _LARGEST_TERM)], sources, link
+        ),
     }
 
 

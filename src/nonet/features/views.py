@@ -1,8 +1,7 @@
 """Label-free views of the top nodes: who resembles whom, or coordinates for each."""
 
 import json
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
 from functools import cached_property
 from typing import Any
 
@@ -13,24 +12,28 @@ from nonet.graph.evidence import HINDSIGHT
 from nonet.io.arrays import Arrays, group, prefixed
 
 
-@dataclass(frozen=True)
 class View:
-    """`values` is a graph or a block. A node without the view's data has an empty or a zero row.
+    """`values` is a graph, a block or sets. A node without the data has an empty or a zero row.
 
     A graph has sparse weights and no diagonal, scaled so that a weight of 1 counts as much as the
     base rate. A block has dense rows along its principal axes, scaled for a ridge penalty of 1.
+    Sets are a sparse boolean `(nodes, sets)` matrix.
+
     `sources` gives the group of each source behind the view, and `link` says in words how it ties
     two nodes. `traits` are standardised numbers about each node, such as its log degree.
     """
 
-    values: Any
-    sources: dict[str, str]
-    link: str
-    traits: np.ndarray | None = None
+    def __init__(
+        self, values: Any, sources: dict[str, str], link: str, traits: np.ndarray | None = None
+    ) -> None:
+        self.values, self.sources, self.link, self.traits = values, sources, link, traits
+        self.kind = "block"
+        if sparse.issparse(values):
+            self.kind = "sets" if values.dtype == bool else "graph"
 
     @property
     def is_graph(self) -> bool:
-        return sparse.issparse(self.values)
+        return self.kind == "graph"
 
     @property
     def groups(self) -> set[str]:
@@ -45,6 +48,26 @@ class View:
     def strengths(self) -> np.ndarray:
         """The diagonal of a block's Gram matrix, which is all there is to it."""
         return np.einsum("ij,ij->j", self.values, self.values)
+
+
+class _Packed(View):
+    """A view that is unpacked when it is first used, as a query needs only some."""
+
+    def __init__(self, arrays: Mapping[str, Any], prefix: str, about: dict[str, Any]) -> None:
+        self._arrays, self._prefix = arrays, prefix
+        self.sources, self.link, self.kind = about["sources"], about["link"], about["kind"]
+        self.traits = arrays.get(f"{prefix} traits")
+
+    @cached_property
+    def values(self) -> Any:  # type: ignore[override]
+        parts = group(self._arrays, self._prefix)
+        if self.kind == "block":
+            return parts["rows"] * parts["steps"]
+        weights = np.ones(len(parts["ends"]), bool)
+        if self.is_graph:
+            weights = np.left_shift(parts["weights"], 16, dtype=np.uint32).view(np.float32)
+        entries = weights, parts["ends"].astype(np.int32), parts["starts"]
+        return sparse.csr_array(entries, tuple(parts["shape"]))
 
 
 Views = dict[str, View]
@@ -62,34 +85,27 @@ def without_hindsight(views: Views) -> Views:
 
 def pack(views: Views) -> Arrays:
     """Round blocks to 8 bits and weights to 16, which costs no accuracy that can be measured."""
-    about = {name: {"sources": view.sources, "link": view.link} for name, view in views.items()}
+    about = {n: {"sources": v.sources, "link": v.link, "kind": v.kind} for n, v in views.items()}
     arrays: Arrays = {"about": json.dumps(about)}
     for number, view in enumerate(views.values()):
         values = view.values.astype(np.float32)
-        if view.is_graph:
-            parts = {
-                "starts": values.indptr.astype(np.int32),
-                "ends": values.indices.astype(np.min_scalar_type(values.shape[0])),
-                "weights": ((values.data.view(np.uint32) + 2**15) >> 16).astype(np.uint16),
-            }
-        else:
+        if view.kind == "block":
             steps = np.maximum(np.abs(values).max(0, initial=0), 1e-6) / 127
             parts = {"rows": np.rint(values / steps).astype(np.int8), "steps": steps}
+        else:
+            parts = {
+                "shape": np.array(values.shape),
+                "starts": values.indptr.astype(np.int32),
+                "ends": values.indices.astype(np.min_scalar_type(values.shape[1])),
+            }
+        if view.is_graph:
+            parts["weights"] = ((values.data.view(np.uint32) + 2**15) >> 16).astype(np.uint16)
         if view.traits is not None:
-            parts["traits"] = view.traits.astype(np.float32)
+            arrays[f"{number} traits"] = view.traits.astype(np.float32)
         arrays |= prefixed(parts, str(number))
     return arrays
 
 
-def unpack(arrays: Arrays) -> Views:
-    views = {}
-    for number, (name, about) in enumerate(json.loads(str(arrays["about"])).items()):
-        parts = group(arrays, str(number))
-        if "rows" in parts:
-            values = parts["rows"] * parts["steps"]
-        else:
-            weights = np.left_shift(parts["weights"], 16, dtype=np.uint32).view(np.float32)
-            shape = (len(parts["starts"]) - 1,) * 2
-            values = sparse.csr_array((weights, parts["ends"].astype("i4"), parts["starts"]), shape)
-        views[name] = View(values, traits=parts.get("traits"), **about)
-    return views
+def unpack(arrays: Mapping[str, Any]) -> Views:
+    listed = enumerate(json.loads(str(arrays["about"])).items())
+    return {name: _Packed(arrays, str(number), about) for number, (name, about) in listed}

@@ -82,8 +82,10 @@ def fit_views(
                 aspect.put_forecasts(found, lifts, new, terms)
             scores[letters == letter] = found
             weights.append(aspect.weights)
-        model = Model(data, views, folds, weights, seed, past_candidates(data, pasts, views), scores)
-        if model.homologues is not None:
+        model = Model(
+            data, views, folds, weights, seed, past_candidates(data, pasts, views), scores
+        )
+        if model.homologues is not None and (data.nodes["sequence"] != "").any():
             model.for_unseen = Unseen.learn(data, model.homologues, folds, seed).weights
     return model
 

@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
+from zipfile import BadZipFile
 
 import numpy as np
 import pandas as pd
@@ -102,7 +103,7 @@ class Model:
             if len(data.nodes) != len(stored["folds"]):
                 raise ValueError("its files are of different models")
             weights = [group(stored, str(number)) for number in range(facts["aspects"])]
-            views = unpack(load_arrays(folder / "views.npz"))
+            views = unpack(np.load(folder / "views.npz"))  # Each is read when it is first used.
             past = pd.DataFrame(group(stored, "past"))
             model = cls(data, views, stored["folds"], weights, facts["seed"], past)
             model.for_unseen = group(stored, "unseen")
@@ -110,7 +111,7 @@ class Model:
             return model
         except InputError:
             raise
-        except (ValueError, KeyError, TypeError, OSError) as error:
+        except (ValueError, KeyError, TypeError, OSError, EOFError, BadZipFile) as error:
             raise InputError(
                 f"{folder}: incomplete or damaged ({error}). Copy it again."
             ) from error

@@ -60,14 +60,22 @@ def learn_forecast(aspect: Aspect, earlier_views: Views, seed: int, threads: int
     aspect.weights.update(prefixed(vars(whole), "forecast"), forecast_views=np.array(list(views)))
 
     # A term that is only now large enough to be predicted is sure to have gained nodes.
-    terms = np.flatnonzero((earlier.known.trusted @ implies).sum(0) >= aspect.weights["sizes"].min())
+    terms = np.flatnonzero(
+        (earlier.known.trusted @ implies).sum(0) >= aspect.weights["sizes"].min()
+    )
     log_odds = np.empty((len(terms), len(nodes)), np.float32)
     for rows, stacker in zip((nodes[half], nodes[~half]), halves, strict=True):
         log_odds[:, rows] = Scorer(views, labels, stacker).lifts(rows, terms, threads)
     log_odds += labels.base[terms, None]
     new = pair_statuses(earlier, nodes, columns[terms]).T == NEW
     rates = found[terms].sum(1) / np.maximum(new.sum(1), 1)
-    return Past(columns[terms], aspect.weights['chance'][terms], forecast_gains(log_odds, new), found[terms], rates)
+    return Past(
+        columns[terms],
+        aspect.weights["chance"][terms],
+        forecast_gains(log_odds, new),
+        found[terms],
+        rates,
+    )
 
 
 def past_candidates(data: Dataset, pasts: list[Past], views: Views) -> pd.DataFrame:
@@ -78,4 +86,6 @@ def past_candidates(data: Dataset, pasts: list[Past], views: Views) -> pd.DataFr
     columns, chance, gains, added, rates = map(np.concatenate, zip(*pasts, strict=True))
     pairs = choose(data.earlier, columns, gains, chance, homologue_bits(views), _PER_TERM)
     term, node = pairs["term"], pairs["node"]
-    return pairs[["understudied", "paralogue"]].assign(confirmed=added[term, node], chance=rates[term])
+    return pairs[["understudied", "paralogue"]].assign(
+        confirmed=added[term, node], chance=rates[term]
+    )

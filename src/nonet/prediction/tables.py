@@ -129,7 +129,9 @@ class Predictions:
             for top in (*_TOPS[: np.searchsorted(_TOPS, len(kind))], len(kind))[: len(kind)]:
                 hits, chance = kind["confirmed"].head(top).sum(), kind["chance"].head(top).mean()
                 interval = binomtest(hits, top).proportion_ci()
-                rows.append((understudied, unrelated, top, top, hits, hits / top, *interval, chance))
+                rows.append(
+                    (understudied, unrelated, top, top, hits, hits / top, *interval, chance)
+                )
         return pd.DataFrame(rows, columns=HIT_RATE_COLUMNS).round(6)
 
 

@@ -4,15 +4,19 @@ A graph gives a vote among neighbours, and a block a ridge regression. Since lab
 an expert to whom all nodes look alike says exactly nothing.
 """
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from nonet.approaches.fusion.labels import Labels
+from nonet.features.similarity import scaled_columns
 from nonet.features.views import View, Views
+
+# A few labels may each rest on another source, so trust is then measured term by term. Over the
+# thousands of terms of an ontology, that gained nothing.
+_FEW_TERMS, _MOST_WITNESSES = 64, 4000
 
 
 @dataclass(frozen=True)
@@ -85,11 +89,34 @@ class Ridge:
         return self._weights
 
 
+class Rules:
+    """Each of a node's sets speaks for the labels of its visible members, by their share squared.
+
+    So one telling set outweighs many vague ones. Only a forecast has such an expert, since its
+    labels are not centred.
+    """
+
+    def __init__(self, view: View, visible: np.ndarray, rows: np.ndarray) -> None:
+        members = view.values.astype(np.float32)
+        own = members[rows]
+        used = np.unique(own.indices)
+        self._shares = scaled_columns(members[:, used], 1 / (visible @ members + 3)[used])
+        self._own = sparse.diags_array(0.03 * (own.sum(1) + 1) ** -0.3) @ own[:, used]
+
+    def estimate(self, labels: sparse.csr_array, means: np.ndarray, out: np.ndarray) -> None:
+        out[:] = (self._own @ np.square((labels @ self._shares).T.toarray(order="C"))).T
+
+    def weights(self) -> sparse.csr_array:
+        return self._shares @ self._own.T
+
+
+Expert = Vote | Ridge | Rules
+
+
 class Panel:
     """An expert for each view, who speaks about the nodes `rows` from the `visible` nodes' labels.
 
-    The experts on the views in `silent` say nothing. `links` replaces the rows of graphs, for
-    nodes that are not in them.
+    The experts on the views in `silent` say nothing.
     """
 
     def __init__(
@@ -99,38 +126,37 @@ class Panel:
         visible: np.ndarray,
         rows: np.ndarray,
         silent: Collection[str] = (),
-        links: Mapping[str, Any] | None = None,
     ) -> None:
         self.labels, self.rows, self.visible = labels, rows, visible.astype(np.float32)
-        self.experts: dict[str, Vote | Ridge] = {}
-        traits = []
-        for name, view in views.items():
-            if name in silent or view.is_graph:
-                graph = sparse.csr_array((len(rows), len(visible)), dtype=np.float32)
-                if name not in silent:
-                    graph = links[name] if links else view.values[rows]
-                self.experts[name] = Vote(graph, self.visible)
-            else:
-                self.experts[name] = Ridge(view, self.visible, rows)
-            if view.traits is not None:
-                traits += list(view.traits[rows].T * (name not in silent))
+        self._views, self._silent = views, silent
+        self.experts = self._consult(rows)
+        traits = [
+            trait * (name not in silent)
+            for name, view in views.items()
+            if view.traits is not None
+            for trait in view.traits[rows].T
+        ]
         if labels.counts is not None:
             # How much a vote rests on, and how many annotations each expert expects a node to have.
             votes = [self.experts[name] for name, view in views.items() if view.is_graph]
             traits += [vote.support for vote in votes if isinstance(vote, Vote)]
             counts = sparse.csr_array(3 * labels.counts[None] * self.visible)
-            traits += list(self._estimates(counts, self._means(counts))[:, 0])
+            traits += list(_estimates(self.experts, counts, self._means(counts), rows)[:, 0])
         self.traits = np.array(traits, np.float32).reshape(len(traits), len(rows))
+        self._trust = self._trust_by_term() if labels.positives.shape[0] <= _FEW_TERMS else None
 
     def inputs(self, terms: np.ndarray) -> Inputs:
         labels, means, rates = self.standardised(terms)
-        estimates = self._estimates(labels, means)
+        estimates = _estimates(self.experts, labels, means, self.rows)
         for plane in estimates:
             # numpy's log is several times quicker than its log1p.
             size = np.abs(plane)
             size += 1
             np.copysign(np.log(size, out=size), plane, out=plane)
-        opinions = estimates.reshape(-1, len(terms), len(self.rows))
+        if self._trust is not None:
+            estimates *= np.tile(self._trust[:, terms], len(self.labels.channels))[..., None]
+        planes = len(self.experts) * len(self.labels.channels)
+        opinions = estimates.reshape(planes, len(terms), len(self.rows))
         return Inputs(opinions, self.traits, (np.log(rates) / 2 + 2).reshape(-1, len(terms)))
 
     def standardised(self, terms: np.ndarray) -> tuple[sparse.csr_array, np.ndarray, np.ndarray]:
@@ -148,8 +174,35 @@ class Panel:
     def _means(self, labels: sparse.csr_array) -> np.ndarray:
         return (labels.sum(1, dtype=float) / max(self.visible.sum(), 1)).astype(np.float32)
 
-    def _estimates(self, labels: sparse.csr_array, means: np.ndarray) -> np.ndarray:
-        estimates = np.empty((len(self.experts), len(means), len(self.rows)), np.float32)
-        for plane, expert in zip(estimates, self.experts.values(), strict=True):
-            expert.estimate(labels, means, plane)
-        return estimates
+    def _consult(self, rows: np.ndarray) -> dict[str, Expert]:
+        experts: dict[str, Expert] = {}
+        for name, view in self._views.items():
+            if name in self._silent:
+                nothing = sparse.csr_array((len(rows), len(self.visible)), dtype=np.float32)
+                experts[name] = Vote(nothing, self.visible)
+            elif view.is_graph:
+                experts[name] = Vote(view.values[rows], self.visible)
+            else:
+                experts[name] = (Ridge if view.kind == "block" else Rules)(view, self.visible, rows)
+        return experts
+
+    def _trust_by_term(self) -> np.ndarray:
+        """Return `(experts, terms)` factors, from how well each term's positives agree."""
+        terms = np.arange(self.labels.positives.shape[0])
+        labels, means, _ = self.standardised(terms)
+        labels, means = labels[terms], means[terms]
+        rows = np.unique(labels.indices)
+        rows = rows[:: 1 + len(rows) // _MOST_WITNESSES]
+        positive = labels[:, rows].toarray() > 0
+        estimates = _estimates(self._consult(rows), labels, means, rows)
+        skill = np.log1p(np.maximum((estimates * positive).sum(2) / (positive.sum(1) + 2), 0)) + 0.1
+        return np.sqrt(skill / skill.mean(0), dtype=np.float32)
+
+
+def _estimates(
+    experts: dict[str, Expert], labels: sparse.csr_array, means: np.ndarray, rows: np.ndarray
+) -> np.ndarray:
+    estimates = np.empty((len(experts), len(means), len(rows)), np.float32)
+    for plane, expert in zip(estimates, experts.values(), strict=True):
+        expert.estimate(labels, means, plane)
+    return estimates

@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
 from nonet.features.similarity import scaled_columns, unit_rows
 from nonet.graph.annotations import Annotations
 from nonet.graph.hierarchy import Hierarchy
 
-_LEAST_LIKENESS = 0.4
+_LEAST_LIKENESS, _COMMON_WORD = 0.4, 0.03
 _TERMS_A_BATCH = 512
 
 
@@ -59,22 +60,31 @@ def forecast_labels(
     Under cross-validation an inferred annotation may be a copy of a hidden one. It cannot be a copy
     of one that is still to be made.
     """
-    listed = (known.trusted + known.weak) @ implies
-    return Labels(Labels.of(listed, known.trusted, likeness).channels, mapped)
+    listed = known.trusted + known.weak
+    channels = Labels.of(listed @ implies, listed, likeness).channels
+    channels += ((known.trusted @ implies).T.tocsr().astype(np.float32),)
+    return Labels(channels, mapped)
 
 
 def term_likeness(hierarchy: Hierarchy, columns: np.ndarray) -> sparse.csr_array:
-    """Return `(columns, all terms)` weights that fall fast as two terms share fewer ancestors.
+    """Return `(columns, all terms)` weights that fall fast as two terms have less in common.
 
-    They come from the cosine of the sets of ancestors, in which one with few descendants weighs
-    more. Terms without a hierarchy are like nothing.
+    They come from the cosine of the sets of ancestors, or of the words in the names if that is
+    higher. A rare ancestor or word weighs more. Terms without a hierarchy are like nothing.
     """
     shape = (len(columns), len(hierarchy.terms))
     if not (hierarchy.parents.nnz and len(columns)):
         return sparse.csr_array(shape, dtype=np.float32)
-    ancestors = hierarchy.ancestors.astype(np.float32)
-    rarity = np.log(shape[1] / ancestors.sum(0)) * ~hierarchy.is_root
-    meaning = unit_rows(scaled_columns(ancestors, rarity))
+    words = pd.Series(hierarchy.titles).str.lower().str.findall(r"\w\w+").explode().dropna()
+    where = words.index, pd.factorize(words)[0]
+    named = sparse.csr_array((np.ones(len(words), bool), where), (shape[1], len(words)))
+    by_ancestors = _cosines(hierarchy.ancestors, ~hierarchy.is_root, columns)
+    return by_ancestors.maximum(_cosines(named, named.sum(0) <= _COMMON_WORD * shape[1], columns))
+
+
+def _cosines(has: sparse.csr_array, counted: np.ndarray, columns: np.ndarray) -> sparse.csr_array:
+    rarity = np.log(has.shape[0] / np.maximum(has.sum(0), 1)) * counted
+    meaning = unit_rows(scaled_columns(has.astype(np.float32), rarity))
     others, parts = meaning.T.tocsr(), []
     for start in range(0, len(columns), _TERMS_A_BATCH):
         cosines = meaning[columns[start : start + _TERMS_A_BATCH]] @ others

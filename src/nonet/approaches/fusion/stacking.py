@@ -11,7 +11,8 @@ from scipy.special import expit
 
 from nonet.approaches.fusion.experts import Inputs
 
-_HIDDEN, _STEPS = 12, 50
+# More hidden units learn single proteins by heart, and predict no better.
+_HIDDEN, _STEPS = 2, 50
 _PAIRS_IN_CACHE = 4096
 
 

@@ -21,10 +21,10 @@ if TYPE_CHECKING:
 FOLDS = 5
 # A term teaches the stacking model if it has this many positives, or if no term has.
 LEAST_POSITIVES = 8
-_MOST_TERMS, _POSITIVES_A_TERM, _MOST_POSITIVES = 500, 60, 12_000
+_MOST_TERMS, _POSITIVES_A_TERM, _MOST_POSITIVES = 500, 150, 12_000
 _NEGATIVES_A_POSITIVE, _LEAST_NEGATIVES = 8, 250
 # What one protein gains reaches many terms at once, so additions say less than their number.
-_PENALTY, _FORECAST_PENALTY = 30.0, 80.0
+_PENALTY, _FORECAST_PENALTY = 60.0, 300.0
 
 
 def node_folds(nodes: "pd.DataFrame", seed: int) -> np.ndarray:
