@@ -9,9 +9,9 @@ from nonet.approaches.fusion.labels import term_likeness
 from nonet.approaches.fusion.scoring import batches
 from nonet.dataset.dataset import Dataset
 from nonet.features.evidence_views import LARGEST_PAPER
+from nonet.graph.hierarchy import Hierarchy
 
 BEST_OF_NODE = 3
-# A term that more of the labelled nodes have is too broad to test, unless none is more specific.
 _BROAD = 0.03
 _SAME_MEANING, _PARALOGUE_BITS = 0.3, 100
 _UNDERSTUDIED_SHARE = 1 / 3
@@ -36,6 +36,11 @@ def forecast_gains(log_odds: np.ndarray, new: np.ndarray) -> np.ndarray:
     return gains(probabilities, (probabilities.sum(1) / np.maximum(new.sum(1), 1))[:, None])
 
 
+def too_broad(hierarchy: Hierarchy, columns: np.ndarray, chance: np.ndarray) -> np.ndarray:
+    """Mark the terms that many labelled nodes have, unless none of `columns` is more specific."""
+    return (chance > _BROAD) & (hierarchy.parents[columns][:, columns].sum(0) > 0)
+
+
 def choose(
     data: Dataset,
     columns: np.ndarray,
@@ -50,7 +55,7 @@ def choose(
     row, and `paralogue` says that a homologue has the term already, under any evidence.
     """
     above = data.hierarchy.ancestors[columns][:, columns]
-    gain[(chance > _BROAD) & (above.sum(0) > 1)] = 0
+    gain[too_broad(data.hierarchy, columns, chance)] = 0
     alike = term_likeness(data.hierarchy, columns)[:, columns] > _SAME_MEANING
     if homologues is None:
         homologues = sparse.csr_array((len(data.nodes),) * 2)

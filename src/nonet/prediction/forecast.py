@@ -7,7 +7,7 @@ import pandas as pd
 
 from nonet.approaches.fusion.labels import forecast_labels
 from nonet.approaches.fusion.scoring import Scorer
-from nonet.approaches.fusion.training import learn_from_additions
+from nonet.approaches.fusion.training import added_examples, learn_from_additions
 from nonet.dataset.dataset import Dataset
 from nonet.evaluation.temporal import additions
 from nonet.features.fusion_views import homologue_bits
@@ -16,7 +16,7 @@ from nonet.graph.tasks import POSITIVE
 from nonet.io.arrays import prefixed
 from nonet.parallel import map_threads
 from nonet.prediction.aspects import Aspect
-from nonet.prediction.candidates import choose, forecast_gains
+from nonet.prediction.candidates import choose, forecast_gains, too_broad
 from nonet.prediction.statuses import NEW, pair_statuses
 
 # With fewer added pairs, cross-validated weights are the better guess.
@@ -52,17 +52,19 @@ def learn_forecast(aspect: Aspect, earlier_views: Views, seed: int, threads: int
     implies = data.hierarchy.ancestors[:, columns]
     labels = forecast_labels(earlier.known, implies, aspect.weights["likeness"], data.mapped)
     nodes, half = np.arange(len(data.nodes)), aspect.folds % 2 == 0
-    *halves, whole = map_threads(
-        lambda rows: learn_from_additions(views, labels, rows, added[:, rows], seed),
-        [nodes[~half], nodes[half], nodes],
+    lessons = map_threads(
+        lambda rows: added_examples(views, labels, rows, added[:, rows], seed),
+        [nodes[~half], nodes[half]],
         threads,
+    )
+    *halves, whole = (
+        learn_from_additions(some, seed) for some in (*lessons, lessons[0] + lessons[1])
     )
     aspect.weights.update(prefixed(vars(whole), "forecast"), forecast_views=np.array(list(views)))
 
     # A term that is only now large enough to be predicted is sure to have gained nodes.
-    terms = np.flatnonzero(
-        (earlier.known.trusted @ implies).sum(0) >= aspect.weights["sizes"].min()
-    )
+    large = (earlier.known.trusted @ implies).sum(0) >= aspect.weights["sizes"].min()
+    terms = np.flatnonzero(large & ~too_broad(data.hierarchy, columns, aspect.weights["chance"]))
     log_odds = np.empty((len(terms), len(nodes)), np.float32)
     for rows, stacker in zip((nodes[half], nodes[~half]), halves, strict=True):
         log_odds[:, rows] = Scorer(views, labels, stacker).lifts(rows, terms, threads)

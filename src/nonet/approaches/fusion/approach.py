@@ -9,6 +9,7 @@ from nonet.approaches.fusion.labels import Labels, forecast_labels, term_likenes
 from nonet.approaches.fusion.scoring import Scorer
 from nonet.approaches.fusion.training import (
     LEAST_POSITIVES,
+    added_examples,
     learn_from_additions,
     learn_from_folds,
     node_folds,
@@ -62,6 +63,7 @@ def _forecast(views: Views, hierarchy: Hierarchy, problem: Problem, weak: bool) 
     mapped = np.isin(np.arange(known.trusted.shape[0]), problem.train.nodes)
     likeness = term_likeness(hierarchy, columns)
     labels = forecast_labels(known, hierarchy.ancestors[:, columns], likeness, mapped)
-    stacker = learn_from_additions(views, labels, later.nodes, later.labels.T, problem.seed)
+    examples = added_examples(views, labels, later.nodes, later.labels.T, problem.seed)
+    stacker = learn_from_additions(examples, problem.seed)
     lifts = Scorer(views, labels, stacker).lifts(problem.test, np.arange(len(columns)))
     return labels.base[:, None] + lifts

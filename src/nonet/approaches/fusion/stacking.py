@@ -18,10 +18,13 @@ _PAIRS_IN_CACHE = 4096
 
 @dataclass(frozen=True)
 class Examples:
-    """`values` is `(inputs, pairs)`. `offsets` is the log-odds of each pair's term before any
-    expert speaks, plus what sampling did to them."""
+    """`values` is `(inputs, pairs)`, and starts with the `opinions`.
+
+    `offsets` is the log-odds of each pair's term before any expert speaks, plus what sampling did.
+    """
 
     values: np.ndarray
+    opinions: int
     targets: np.ndarray
     offsets: np.ndarray
 
@@ -63,18 +66,22 @@ class Stacker:
         return values[:opinions] * (first[0, :opinions, None] + first[1:, :opinions].T @ slope)
 
 
-def train(examples: Examples, opinions: int, penalty: float, rng: np.random.Generator) -> Stacker:
+def train(parts: list[Examples], penalty: float, rng: np.random.Generator) -> Stacker:
     """Minimise the summed log loss plus `penalty` times half the squared step from the start."""
     from scipy.optimize import minimize  # A fifth of a second that queries need not spend.
 
-    (width, count), targets, offsets = examples.values.shape, examples.targets, examples.offsets
+    values, targets, offsets = (
+        np.hstack([getattr(part, name) for part in parts])
+        for name in ("values", "targets", "offsets")
+    )
+    (width, count), opinions = values.shape, parts[0].opinions
     equal = np.where(np.arange(width) < opinions, 1 / opinions, 0)
     if not 0 < targets.sum() < count:
         return Stacker(np.r_[equal, 0][None].astype(np.float32), np.zeros(0, np.float32))
     # L-BFGS needs far fewer steps on centred inputs that are partly whitened. The linear part is
     # only scaled, so that its bounds stay simple.
-    mean = examples.values.mean(1)
-    values = np.vstack([examples.values - mean[:, None], np.ones(count, np.float32)])
+    mean = values.mean(1)
+    values = np.vstack([values - mean[:, None], np.ones(count, np.float32)])
     covariance = np.cov(values[:-1, :: 1 + count // 20_000]) + 1e-3 * np.eye(width)
     strengths, axes = np.linalg.eigh(covariance)
     whitening = np.eye(width + 1)

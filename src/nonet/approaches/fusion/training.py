@@ -21,7 +21,8 @@ if TYPE_CHECKING:
 FOLDS = 5
 # A term teaches the stacking model if it has this many positives, or if no term has.
 LEAST_POSITIVES = 8
-_MOST_TERMS, _POSITIVES_A_TERM, _MOST_POSITIVES = 500, 150, 12_000
+_MOST_TERMS, _POSITIVES_A_TERM, _MOST_POSITIVES = 300, 150, 12_000
+_ADDITIONS_A_TERM = 60
 _NEGATIVES_A_POSITIVE, _LEAST_NEGATIVES = 8, 250
 # What one protein gains reaches many terms at once, so additions say less than their number.
 _PENALTY, _FORECAST_PENALTY = 60.0, 300.0
@@ -51,7 +52,8 @@ def learn_from_folds(
     usable = (sizes > 0) & (sizes < visible.sum())
     enough = usable & (sizes >= LEAST_POSITIVES)
     terms = _spread(np.flatnonzero(enough if enough.any() else usable), sizes)
-    base, rng, parts = labels.base[terms], generator(seed, "stacking"), []
+    most = max(_POSITIVES_A_TERM, _MOST_POSITIVES / max(len(terms), 1))
+    rates, rng, parts = np.minimum(most / sizes[terms], 1), generator(seed, "stacking"), []
     for fold in range(FOLDS):
         rows = np.flatnonzero(visible & (folds == fold))
         targets = labels.positives[terms][:, rows].toarray().astype(np.int8)
@@ -59,21 +61,23 @@ def learn_from_folds(
             targets[unknown[terms][:, rows].nonzero()] = UNKNOWN
         panel = Panel(views, labels, visible & (folds != fold), rows)
         share = len(rows) / max(visible.sum(), 1)
-        parts += _sample(panel, terms, targets, base, sizes[terms], share, rng)
-    return _train(parts, panel, _PENALTY, rng)
+        parts += _sample(panel, terms, targets, sizes[terms], rates, share, rng)
+    return train(parts, _PENALTY, rng)
 
 
-def learn_from_additions(
+def added_examples(
     views: Views, labels: Labels, rows: np.ndarray, additions: np.ndarray, seed: int
-) -> Stacker:
-    """Learn to predict the `(terms, rows)` labels that were added later from the earlier ones."""
-    terms = _spread(np.arange(len(additions)), np.diff(labels.positives.indptr))
-    targets, rng = additions[terms], generator(seed, "forecast")
-    panel = Panel(views, labels, labels.labelled, rows)
-    base, sizes = labels.base[terms], (targets == POSITIVE).sum(1)
-    return _train(
-        _sample(panel, terms, targets, base, sizes, 1, rng), panel, _FORECAST_PENALTY, rng
-    )
+) -> list[Examples]:
+    """Pair the `(terms, rows)` labels that were added later with opinions from the earlier ones."""
+    gained = (additions == POSITIVE).sum(1)
+    terms = _spread(np.flatnonzero(gained), np.diff(labels.positives.indptr))
+    panel, rng = Panel(views, labels, labels.labelled, rows), generator(seed, "additions")
+    rates = np.minimum(_ADDITIONS_A_TERM / gained[terms], 1)
+    return _sample(panel, terms, additions[terms], gained[terms], rates, 1, rng)
+
+
+def learn_from_additions(examples: list[Examples], seed: int) -> Stacker:
+    return train(examples, _FORECAST_PENALTY, generator(seed, "forecast"))
 
 
 def _spread(terms: np.ndarray, sizes: np.ndarray) -> np.ndarray:
@@ -86,8 +90,8 @@ def _sample(
     panel: Panel,
     terms: np.ndarray,
     targets: np.ndarray,
-    base: np.ndarray,
     sizes: np.ndarray,
+    positive_rates: np.ndarray,
     share: float,
     rng: np.random.Generator,
 ) -> list[Examples]:
@@ -95,13 +99,9 @@ def _sample(
 
     The panel's rows are a `share` of the nodes, among which the terms have `sizes` positives.
     """
-    if not targets.size:
-        return []
-    most = max(_POSITIVES_A_TERM, _MOST_POSITIVES / len(terms))
-    positive_rates = np.minimum(most / np.maximum(sizes, 1), 1)
     wanted = share * np.maximum(_NEGATIVES_A_POSITIVE * sizes * positive_rates, _LEAST_NEGATIVES)
-    wanted *= max(1, _MOST_TERMS / len(terms) / 10)
-    parts = []
+    wanted *= max(1, _MOST_TERMS / max(len(terms), 1) / 6)
+    base, parts = panel.labels.base[terms], []
     for some in batches(np.arange(len(terms)), len(panel.rows)):
         inputs = panel.inputs(terms[some])
         positive, negative = targets[some] == POSITIVE, targets[some] == NEGATIVE
@@ -111,16 +111,6 @@ def _sample(
         chances = positive * positive_rates[some, None] + negative * rates
         term, row = (rng.random(chances.shape, np.float32) < chances).nonzero()
         offsets = base[some][term] + np.log(positive_rates[some][term] / rates[term, row])
-        parts.append(Examples(inputs.of_pairs(term, row), positive[term, row], offsets.astype("f")))
+        values, opinions = inputs.of_pairs(term, row), len(inputs.opinions)
+        parts.append(Examples(values, opinions, positive[term, row], offsets.astype(np.float32)))
     return parts
-
-
-def _train(
-    parts: list[Examples], panel: Panel, penalty: float, rng: np.random.Generator
-) -> Stacker:
-    channels = len(panel.labels.channels)
-    opinions = len(panel.experts) * channels
-    values = np.empty((opinions + len(panel.traits) + channels, 0), np.float32)
-    parts = [Examples(values, np.empty(0, bool), np.empty(0, np.float32)), *parts]
-    fields = zip(*(vars(part).values() for part in parts), strict=True)
-    return train(Examples(*map(np.hstack, fields)), opinions, penalty, rng)
