@@ -11,7 +11,7 @@ CAPTIONS = {
     "funnel": "What remained after each step, from the providers' rows to labelled proteins. "
     "Bars of one colour share a scale.",
     "fair": "Each approach's mean AUPR in each test, with its 95% interval. The dotted line is "
-    "what random guessing scores. The panels have different scales.",
+    "what random guessing scores. Each panel has its own scale.",
     "calibration": "How often pairs of each score are already known. A pair that is true but not "
     "yet annotated counts as wrong. This describes all pairs, not the candidates, which are by "
     "definition not known.",

@@ -95,7 +95,8 @@ def on_levels(standing: Standing) -> list[str]:
 
 def summary(standing: Standing) -> str:
     approach = choice(standing)
-    return " ".join([against_chance(standing, approach), *against_the_rest(standing, approach)])
+    rest = against_the_rest(standing, approach) if beats_chance(standing, approach) else []
+    return " ".join([against_chance(standing, approach), *rest])
 
 
 def _picked_among(standing: Standing, approach: str) -> int:

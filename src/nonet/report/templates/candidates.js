@@ -155,6 +155,7 @@
       const command = who?.length === 1 && what?.length === 1
         && `nonet explain RESULTS ${proteins.symbol[who[0]]} "${terms.id[what[0]]}"`;
       if (command) say("This pair is not annotated, nor among the best candidates. For its score, run ", make("code", "", command), ".");
+      else if (!pairs.term.length) say("There are no candidates: nothing that is still open scores above chance.");
       else say("This page holds only the best candidates, and none of them matches.");
     }
 
