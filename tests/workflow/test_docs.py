@@ -30,7 +30,8 @@ def blocks(language, pages=PAGES):
 def commands(*programs):
     lines = "".join(blocks("sh")).replace("\\\n", " ").splitlines()
     words = (shlex.split(line, comments=True) for line in lines)
-    return sorted({shlex.join(line) for line in words if line and line[0] in programs})
+    found = (shlex.join(line) for line in words if line and line[0] in programs)
+    return list(dict.fromkeys(re.sub(r" --cores \d+", "", command) for command in found))
 
 
 @pytest.fixture(scope="module")
@@ -46,6 +47,8 @@ def desk(example, tmp_path_factory):
     nodes = pd.read_parquet(results / "datasets/biological/nodes.parquet")
     symbols = known["symbol"].tolist()
     (folder / "proteins.fasta").write_text(f">new\n{nodes['sequence'].max()[3:]}\n")
+    nodes = pd.read_parquet(results / "datasets/biological/nodes.parquet").query("sequence != ''")
+    (folder / "proteins.fasta").write_text(f">new\n{nodes['sequence'].iloc[0][1:]}\n")
     (folder / "genes.txt").write_text("\n".join(symbols[:12]))
 
     network = nx.relabel_nodes(nx.barabasi_albert_graph(60, 3, seed=0), "P{}".format)
@@ -105,7 +108,9 @@ def test_three_files_of_ones_own_become_a_report(installed, desk):
 
 def test_python_blocks(installed, desk):
     folder, swap = desk
-    installed.python(swap("\n".join(blocks("python"))), cwd=folder)
+    pages = {page.name: swap("\n".join(blocks("python", [page]))) for page in PAGES}
+    each = f"for page, code in {pages!r}.items(): exec(compile(code, page, 'exec'), {{}})"
+    installed.python(each, cwd=folder)
 
 
 @pytest.mark.parametrize("block", blocks("yaml"), ids=lambda block: block.split(":")[0])
