@@ -8,6 +8,7 @@ from scipy import sparse
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.ui import WebDriverWait
 from small_data import table
+from toy_study import toy_model
 
 from nonet.config.study import load_config
 from nonet.dataset.dataset import Dataset
@@ -44,6 +45,14 @@ CANDIDATES = [
 HIT_RATES = [(False, False, 100, 100, 20), (True, True, 100, 80, 4), (False, False, 10**6, 500, 25)]
 
 
+def page_of(data, tables, folder):
+    data.save(folder / "datasets/biological")
+    for name, rows in tables.items():
+        write_table(rows, folder / f"{name}.tsv")
+    (section,) = sections(Study(folder, list(folder.iterdir()), {"config": load_config({})}))
+    return page("Predictions", section.body)
+
+
 @pytest.fixture(scope="module")
 def html(tmp_path_factory):
     folder = tmp_path_factory.mktemp("predicted")
@@ -56,7 +65,6 @@ def html(tmp_path_factory):
         "hierarchy": Hierarchy(ids, names, parents, aspects),
         "annotations": table(ANNOTATIONS),
     }
-    Dataset(parts).save(folder / "datasets/biological")
     columns = "node term score rank source because papers understudied paralogue"
     pairs = pd.DataFrame(CANDIDATES, columns=columns.split()).join(genes, on="node")
     pairs["paralogues"] = ["ERBB2", "", "", "", ""]
@@ -74,17 +82,14 @@ def html(tmp_path_factory):
             [{"low": 0, "high": 1, "pairs": 9, "score": 0.5, "known": 0.5}]
         ),
     }
-    for name, rows in tables.items():
-        write_table(rows, folder / f"{name}.tsv")
-    (section,) = sections(Study(folder, list(folder.iterdir()), {"config": load_config({})}))
-    return page("Predictions", section.body)
+    return page_of(Dataset(parts), tables, folder)
 
 
 @pytest.fixture
 def search(open_page, html):
     """Fill in the form, and return what the page says and the text of its rows."""
 
-    def searched(protein="", term="", *, ticks=(), aspect="", width=1200):
+    def searched(protein="", term="", *, ticks=(), aspect="", width=1200, html=html):
         browser = open_page(html, width)
         box = browser.find_element(By.ID, "candidates")
         WebDriverWait(browser, 30, 0.02).until(lambda _: box.get_attribute("aria-busy") == "false")
@@ -151,3 +156,19 @@ def test_each_kind_of_search_gets_its_own_answer(search, protein, term, answer, 
     said, rows = search(protein, term)
     assert answer in said
     assert [row.split()[1] for row in rows] == found
+
+
+def test_a_models_own_tables_reach_the_page(search, tmp_path):
+    model = toy_model(dated=True)
+    predictions = model.predictions()
+    candidates, rates = predictions.candidates(), predictions.hit_rates()
+    tables = {"candidates": candidates, "tables/hit_rates": rates}
+    tables |= {
+        "tables/predicted_terms": model.terms,
+        "tables/calibration": predictions.calibration(),
+    }
+    said, rows = search(html=page_of(model.data, tables, tmp_path))
+    first = candidates.iloc[0]
+    assert rows[0].split()[1] == first["symbol"]
+    assert f"Mainly by {first['source']}: like {first['because']}" in rows[0]
+    assert "experiments have since confirmed" in said

@@ -28,7 +28,7 @@ def sections(study: Study) -> Iterator[Section]:
         return
     name, data = next(iter(study.datasets.items()))
     terms = study.table("tables/predicted_terms.tsv")
-    index = search_index(data, terms, _candidates(study))
+    index = search_index(data, terms, study.table("candidates.tsv"))
     packed = gzip.compress(json.dumps(index, separators=(",", ":")).encode(), 6, mtime=0)
     figure = calibration_figure(study.table("tables/calibration.tsv"))
     body = render(
@@ -63,14 +63,6 @@ def track_record(study: Study) -> dict[tuple[bool, bool], str]:
             f"(95% interval {low} to {high}; by chance {chance}). The others may just be untested."
         )
     return sentences
-
-
-def _candidates(study: Study) -> pd.DataFrame:
-    table = study.table("candidates.tsv")
-    blanks = {"rank": table.groupby("term").cumcount() + 1, "source": "", "because": ""}
-    blanks["paralogues"] = ""
-    blanks |= {"papers": np.nan, "aspect": "", "understudied": False, "paralogue": False}
-    return table.assign(**{name: blank for name, blank in blanks.items() if name not in table})
 
 
 def search_index(data: Dataset, terms: pd.DataFrame, candidates: pd.DataFrame) -> dict[str, Any]:
