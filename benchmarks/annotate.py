@@ -7,6 +7,7 @@ terms, an ancestor that at most 1,000 proteins have. The rivals transfer terms f
 
 import argparse
 import time
+from dataclasses import replace
 
 import numpy as np
 from scipy import sparse
@@ -16,8 +17,9 @@ from nonet.approaches.fusion.training import node_folds
 from nonet.approaches.in_memory import InMemory
 from nonet.benchmarking import settings_for
 from nonet.graph.annotations import only_columns, only_rows
+from nonet.io.arrays import prefixed
 from nonet.prediction.new_sequences import sequence_rows
-from nonet.prediction.unseen import Unseen
+from nonet.prediction.unseen import EMBEDDED, Unseen
 from nonet.proteins.search import search
 
 REMOVED, FOR_DESIGN, LARGEST, FIRST = 1500, 1000, 1000, 3
@@ -28,6 +30,14 @@ def without(data, kept):
     annotations = data.annotations[kept[data.annotations["node"]]]
     parts = {name: data.parts[name] for name in ("facts", "hierarchy")}
     return nonet.Dataset(parts | {"nodes": nodes, "annotations": annotations})
+
+
+def annotated(unseen, sequences):
+    start = time.process_time()
+    rows, _ = sequence_rows(unseen, dict(enumerate(sequences)), FIRST)
+    print(f"{len(sequences)} sequences took {time.process_time() - start:.1f} CPU s.")
+    rows = rows[unseen.data.hierarchy.aspects[rows["column"]] == "F"]
+    return [rows.loc[rows["query"] == number, "column"] for number in range(len(sequences))]
 
 
 def transferred(scores, labels):
@@ -43,7 +53,6 @@ def main():
     parser.add_argument("results", help="a study's folder")
     parser.add_argument("--held-out", action="store_true")
     parser.add_argument("--aligner", default="blastp", help="the rivals' search")
-    parser.add_argument("--shuffle", action="store_true", help="deal the answers out at random")
     arguments = parser.parse_args()
     data = nonet.Dataset.load(arguments.results)
     hierarchy, rng = data.hierarchy, np.random.default_rng(0)
@@ -58,13 +67,15 @@ def main():
 
     hits = InMemory.of(data, settings_for(data, {})).inputs(["sequence_hits"])["sequence_hits"]
     homologues = only_columns(only_rows(hits["bits"], kept), kept)
-    start = time.process_time()
-    unseen = Unseen.learn(rest, homologues, node_folds(rest.nodes, 0), 0)
-    learnt = time.process_time()
-    rows, _ = sequence_rows(unseen, dict(enumerate(sequences)), FIRST)
-    print(f"CPU: {learnt - start:.1f} s to learn, {time.process_time() - learnt:.1f} s to annotate")
-    rows = rows[hierarchy.aspects[rows["column"]] == "F"]
-    picks = {"annotate": [rows.loc[rows["query"] == q, "column"] for q in range(len(tested))]}
+    folds = node_folds(rest.nodes, 0)
+    unseen = Unseen.learn(rest, homologues, folds, 0)
+    picks = {"annotate": annotated(unseen, sequences)}
+    if source := data.evidence.get("language_model"):
+        source = replace(source, values=source.values * kept[:, None])
+        embedded = Unseen.learn(rest, homologues, folds, 0, source)
+        unseen.weights |= prefixed(embedded.weights, EMBEDDED)
+        picks["annotate, language model"] = annotated(unseen, sequences)
+    ours = list(picks)
 
     hits = search(sequences, rest.nodes["sequence"], aligner=arguments.aligner)
     bits = sparse.csr_array(
@@ -77,7 +88,7 @@ def main():
             votes = transferred((bits / 100).power(power), only_columns(labels, counts))
             picks[f"transfer, {evidence}, bits^{power}"] = votes
 
-    answers = truth[rng.permutation(tested) if arguments.shuffle else tested].toarray()
+    answers = truth[tested].toarray()
     found = {
         name: np.array(
             [answers[q, above[list(terms)].indices].any() for q, terms in enumerate(own)]
@@ -85,12 +96,16 @@ def main():
         for name, own in picks.items()
     }
     draws = rng.integers(len(tested), size=(2000, len(tested)))
+    print(f"{'':34} found", *(f"{name:>26}" for name in ours))
     for name, right in found.items():
-        low, high = np.quantile(
-            found["annotate"][draws].mean(1) / right[draws].mean(1), [0.025, 0.975]
-        )
-        ratio = found["annotate"].mean() / right.mean()
-        print(f"{name:36} {right.mean():.3f}   annotate / this: {ratio:.2f} ({low:.2f}-{high:.2f})")
+        leads = []
+        for own in map(found.get, ours):
+            low, high = np.quantile(own[draws].mean(1) / right[draws].mean(1), [0.025, 0.975])
+            leads.append(f"{own.mean() / right.mean():8.2f} times ({low:.2f}-{high:.2f})")
+        print(f"{name:34} {right.mean():.3f}", *leads)
+    shuffled = rng.permutation(answers)
+    by_chance = [shuffled[q, above[list(t)].indices].any() for q, t in enumerate(picks[ours[-1]])]
+    print(f"With the answers dealt out at random: {np.mean(by_chance):.3f}")
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from Bio.SeqUtils import seq3
 from click.testing import CliRunner
-from proteins.made_sequences import mutant, protein
+from proteins.made_sequences import mutant, protein, random_language_model
 from scipy import sparse
 from toy_study import MEMBERS, NAMES, toy_model
 
@@ -15,6 +15,7 @@ from nonet.graph.non import Level, NetworkOfNetworks
 from nonet.graph.records import ANNOTATION_COLUMNS, plain_nodes
 from nonet.prediction.specific import Specificity
 from nonet.prediction.unseen import Unseen
+from nonet.proteins.language_model import LanguageModel
 
 FAMILIES, SIZE = 24, 14
 _rng = np.random.default_rng(0)
@@ -141,6 +142,23 @@ def test_random_labels_give_low_scores_and_a_record_at_chance(model):
     assert hidden > 50 and right / hidden < 2 * 3 / FAMILIES
     queries = unseen.queries(data.nodes["sequence"][:48].tolist(), model.homologues[:48])
     assert np.median([score for *_, score in unseen.best_terms(queries, 1)]) < 0.2
+
+
+def test_a_language_model_serves_strangers_and_may_be_missing(model, tmp_path, caplog):
+    pytest.importorskip("transformers")
+    language, plain = LanguageModel.find(random_language_model(tmp_path)), family_data()
+    source = language.evidence(language.embed(plain.nodes["sequence"]))
+    data = nonet.Dataset({**plain.parts, "evidence/language_model": source})
+    nonet.Model.fit(data, threads=1).save(tmp_path / "model")
+    queries = {"relative": FOUNDERS[0], "stranger": protein(np.random.default_rng(4), 150)}
+    rows, expected = nonet.Model.load(tmp_path).annotate(queries), model.annotate(queries)
+    same = (rows["score"] - expected["score"]).abs().groupby(expected["query"]).max() < 1e-3
+    assert same.to_dict() == {"relative": True, "stranger": False}
+
+    (tmp_path / "config.json").unlink()
+    rows = nonet.Model.load(tmp_path).annotate(queries)
+    pd.testing.assert_frame_equal(rows, expected, atol=1e-3)
+    assert "without the language model" in caplog.text
 
 
 def test_the_command_takes_names_sequences_and_structures_with_a_copied_model(folder, tmp_path):

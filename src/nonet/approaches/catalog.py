@@ -113,7 +113,8 @@ def _gcn(depth: int, colour: str, on: str = "all") -> Approach:
 def _baseline(title: str, module: str, *needs: str, **facts: Any) -> Approach:
     levels = (2,) if "network" in needs else ()
     function = f"nonet.approaches.{module}:fit_score"
-    return Approach(title, "baseline", levels, function, needs, **{"default_on": "real"} | facts)
+    facts.setdefault("default_on", "real")
+    return Approach(title, "baseline", levels, function, needs, **facts)
 
 
 # Level 1 is yellow to brown, level 2 blue, both levels red to purple, and baselines grey or green.

@@ -50,7 +50,7 @@ def score_table(
 def rankings(labels: np.ndarray) -> Iterator[tuple[int, np.ndarray]]:
     """Yield each column that has both positives and negatives, and the rows with a label there."""
     for column in np.flatnonzero((labels == POSITIVE).any(0) & (labels == NEGATIVE).any(0)):
-        yield column, np.flatnonzero(labels[:, column] != UNKNOWN)
+        yield int(column), np.flatnonzero(labels[:, column] != UNKNOWN)
 
 
 def _measured(
@@ -93,6 +93,5 @@ def _random_measures(positives: int, nodes: int, random: str) -> np.ndarray:
 
 def _random_fmax(labels: np.ndarray) -> float:
     counted, rng = labels[(labels == POSITIVE).any(1)], generator(0, "chance")
-    return np.mean(
-        [measures.fmax(counted, rng.random(counted.shape)) for _ in range(_FMAX_SHUFFLES)]
-    )
+    shuffled = [measures.fmax(counted, rng.random(counted.shape)) for _ in range(_FMAX_SHUFFLES)]
+    return float(np.mean(shuffled))

@@ -12,10 +12,9 @@ def edge_triangles(adjacency: sparse.csr_array) -> np.ndarray:
     The matrix must be symmetric, with sorted indices and no loops. Its values are ignored.
     """
     indptr, indices = (part.astype(np.uint32) for part in (adjacency.indptr, adjacency.indices))
-    order, *graph = kernels.by_degree(indptr, indices, 0)
-    triangles, _ = kernels.triangles_and_cliques(*graph, 0, 1)
-    kernels.mirror_edges(*graph, triangles)
-    start, _, neighbour = graph
+    order, start, split, neighbour = kernels.by_degree(indptr, indices, 0)
+    triangles, _ = kernels.triangles_and_cliques(start, split, neighbour, 0, 1)
+    kernels.mirror_edges(start, split, neighbour, triangles)
     # Back in the old numbers. The matrix is symmetric, so transposing it only sorts its rows.
     counts = sparse.csr_array((triangles, order[neighbour], start), adjacency.shape)
     return counts[np.argsort(order)].T.tocsr().data.astype(np.int64)

@@ -11,7 +11,7 @@ from nonet.errors import InputError
 def check_requirements(config: Mapping[str, Any]) -> None:
     if config["language_model"] and not find_spec("transformers"):
         raise InputError(
-            "`language_model` needs a further package: pip install 'nonet[language-model]'. "
+            "`language_model` needs this, in nonet's folder: pip install '.[language-model]'. "
             "To do without it, set `language_model: null` in the config."
         )
     if "biological" in config["studies"] and config["aligner"] == "blastp":

@@ -14,12 +14,12 @@ from nonet.evaluation.measures import average_precision
 from nonet.features.catalog import FUSION_NEEDS
 from nonet.features.evidence_views import all_views
 from nonet.features.views import Views
-from nonet.io.arrays import Arrays
+from nonet.io.arrays import Arrays, prefixed
 from nonet.prediction.aspects import Aspect, forecast_scale
 from nonet.prediction.folder import Model
 from nonet.prediction.forecast import Past, learn_forecast, past_candidates
 from nonet.prediction.statuses import NEW, pair_statuses
-from nonet.prediction.unseen import Unseen
+from nonet.prediction.unseen import EMBEDDED, Unseen
 
 MAX_PAIRS = 1_500_000_000
 
@@ -87,6 +87,10 @@ def fit_views(
         )
         if model.homologues is not None and (data.nodes["sequence"] != "").any():
             model.for_unseen = Unseen.learn(data, model.homologues, folds, seed).weights
+            if "language_model" in model.sources:
+                source = data.evidence["language_model"]
+                embedded = Unseen.learn(data, model.homologues, folds, seed, source)
+                model.for_unseen |= prefixed(embedded.weights, EMBEDDED)
     return model
 
 

@@ -127,7 +127,7 @@ def _listed(
         score_of = dict(zip(model.columns.tolist(), own.tolist(), strict=True))
         for column, *rest in _stated(specificity, annotations[annotations["node"] == node]):
             stated.append((name, column, score_of.get(column, np.nan), *rest))
-        open_scores = own * np.isin(status, [NEW, UNMAPPED])
+        open_scores = own * (np.isin(status, [NEW, UNMAPPED]) & (own > chance))
         ranked = [
             (rank, -own[term], term)
             for aspect in np.unique(aspects)

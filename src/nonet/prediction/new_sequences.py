@@ -1,5 +1,6 @@
 """The rows of `annotate` for sequences that the model has never seen."""
 
+import logging
 import re
 from collections.abc import Mapping
 from pathlib import Path
@@ -10,12 +11,13 @@ from scipy import sparse
 
 from nonet.errors import InputError
 from nonet.graph.hierarchy import ASPECTS
+from nonet.io.arrays import group
 from nonet.io.atomic import PathLike
 from nonet.io.fasta import read_fasta
 from nonet.io.streams import format_suffix
 from nonet.parallel import thread_count
 from nonet.prediction.statuses import NEW, STATUSES
-from nonet.prediction.unseen import JUDGED_TERMS, Unseen
+from nonet.prediction.unseen import BANDS, EMBEDDED, JUDGED_TERMS, Queries, Unseen
 from nonet.proteins.search import search
 from nonet.proteins.structure_files import SUFFIXES, StructureFile
 
@@ -38,7 +40,7 @@ def read_sequences(query: PathLike | Mapping[str, str]) -> list[tuple[str, str]]
     file, stem = StructureFile(query), Path(query).name.split(".")[0]
     chains = {chain.sequence: chain.name for chain in reversed(file.chains() or [file.chain()])}
     if len(chains) == 1:
-        return [(stem, *chains)]
+        return [(stem, next(iter(chains)))]
     return sorted((f"{stem}:{name}", sequence) for sequence, name in chains.items())
 
 
@@ -66,8 +68,12 @@ def sequence_rows(
         hits["target"].to_numpy(),
     )
     listed = ((data.known.trusted + data.known.weak) @ data.hierarchy.ancestors).tocsc()
-    bands, rows = queries.bands, []
-    for query, term, score in unseen.best_terms(queries, top):
+    bands, rows, judge = queries.bands, [], np.full(len(texts), unseen)
+    found = []
+    for model, numbers, asked in _share_out(unseen, texts, queries):
+        judge[numbers] = model
+        found += [(numbers[row], term, score) for row, term, score in model.best_terms(asked, top)]
+    for query, term, score in found:
         own = slice(starts[query], starts[query + 1])
         if bands[query] or queries.lengths[query] >= _SHORTEST_GUESSED:
             holders = listed.indices[listed.indptr[term] : listed.indptr[term + 1]]
@@ -85,14 +91,32 @@ def sequence_rows(
         elif name in set(table["query"]):
             opening = (
                 f"Nothing is known of {name}: it has no homologue here, so its rows are guesses "
-                "from its amino-acid composition."
+                "from its own sequence."
             )
         else:
             trust[name] = f"Nothing is known of {name}: it has no homologue here."
             continue
-        trust[name] = opening + _record(unseen, bands[query])
+        trust[name] = opening + _record(judge[query], bands[query])
     table = table.sort_values(["rank", "score"], ascending=[True, False], kind="stable")
     return table.drop(columns="rank"), trust
+
+
+def _share_out(
+    plain: Unseen, sequences: list[str], queries: Queries
+) -> list[tuple[Unseen, np.ndarray, Queries]]:
+    """Give the language model the queries with no close homologue. It adds nothing to the rest."""
+    numbers, weights = np.arange(len(sequences)), group(plain.weights, EMBEDDED)
+    hard = (queries.bands < len(BANDS)) & (queries.lengths > 0)
+    if weights and hard.any():
+        embedded = Unseen(plain.data, plain.homologues, weights)
+        try:
+            asked = embedded.queries([sequences[n] for n in numbers[hard]], queries[hard].bits)
+        except InputError as error:
+            logging.warning("Going on without the language model. %s", error)
+        else:
+            shares = (plain, numbers[~hard], queries[~hard]), (embedded, numbers[hard], asked)
+            return [share for share in shares if len(share[1])]
+    return [(plain, numbers, queries)]
 
 
 def _record(unseen: Unseen, band: int) -> str:

@@ -40,7 +40,7 @@ class Specificity:
 
         Each has the most expected information of those left, and a new branch is preferred.
         """
-        worth = scores * -np.log(chance) * (self.is_specific[columns] & (scores > chance))
+        worth = scores * -np.log(chance) * self.is_specific[columns]
         places = np.argsort(-worth, kind="stable")[:_CONTENDERS]
         worth, above = worth[places], self.data.hierarchy.ancestors[columns[places]]
         implies = above[:, columns[places]].toarray()

@@ -1,4 +1,4 @@
-"""Score sequences that are no node, from their homologues among the nodes and their composition.
+"""Score sequences that are no node, from their homologues among the nodes and their own letters.
 
 Such a protein has no partners, so fusion's weights do not fit it. A logistic regression, shared by
 an aspect's terms, learns instead from whole folds of nodes that are treated as unseen.
@@ -14,16 +14,19 @@ from scipy.special import expit
 
 from nonet.approaches.fusion.training import FOLDS
 from nonet.dataset.dataset import Dataset
-from nonet.features.descriptors import composition
 from nonet.features.similarity import leading_components, scaled_columns, unit_rows
 from nonet.graph.annotations import only_rows
+from nonet.graph.evidence import Evidence
 from nonet.io.arrays import Arrays
+from nonet.prediction.sequence_space import SequenceSpace, projection
 from nonet.prediction.specific import Specificity
 from nonet.seeds import generator
 
 # The bit score of the best hit from which a homologue counts as remote, and as close.
 BANDS = (1, 150)
 JUDGED_TERMS = 3
+# A model keeps what was learnt with its language model under this name.
+EMBEDDED = "embedded"
 _LEAST_LISTED, _LEAST_IN_PROFILE = 3, 10
 _COMPONENTS, _PENALTY = 160, 10.0
 _NEGLIGIBLE = 0.004
@@ -32,7 +35,7 @@ _HIDDEN_A_FOLD, _QUERIES_A_BATCH = 1200, 200
 
 @dataclass(frozen=True)
 class Queries:
-    """`bits` holds the `(queries, nodes)` bit scores, and `letters` rows of `_letters`."""
+    """`bits` holds the `(queries, nodes)` bit scores, and `letters` rows of a `SequenceSpace`."""
 
     bits: sparse.csr_array
     letters: np.ndarray
@@ -63,10 +66,16 @@ class Unseen:
 
     @classmethod
     def learn(
-        cls, data: Dataset, homologues: sparse.csr_array, folds: np.ndarray, seed: int
+        cls,
+        data: Dataset,
+        homologues: sparse.csr_array,
+        folds: np.ndarray,
+        seed: int,
+        language_model: Evidence | None = None,
     ) -> "Unseen":
         """Learn from some folds and keep a record of another. Two suffice if they are large."""
-        unseen, rng = cls(data, homologues, {}), generator(seed, "unseen")
+        unseen = cls(data, homologues, projection(language_model) if language_model else {})
+        rng = generator(seed, "unseen")
         used = 2 if len(folds) > FOLDS * _HIDDEN_A_FOLD else FOLDS
         *lessons, test = (unseen._hiding(folds == fold, rng) for fold in range(used))
         for aspect, (expert, hidden) in test.items():
@@ -77,9 +86,7 @@ class Unseen:
         return unseen
 
     def queries(self, sequences: list[str], bits: sparse.csr_array) -> Queries:
-        _, mean, scale = self._described
-        letters = unit_rows((_letters(sequences) - mean) * scale)
-        return Queries(bits, letters, np.array(list(map(len, sequences))))
+        return Queries(bits, self._space.place(sequences), np.array(list(map(len, sequences))))
 
     def best_terms(self, queries: Queries, count: int) -> Iterator[tuple[int, int, float]]:
         """Yield `query, term, probability`, with each query's best of an aspect first."""
@@ -88,18 +95,16 @@ class Unseen:
                 yield from expert.best_terms(queries, coefficients, self.specificity, count)
 
     @cached_property
-    def _described(self) -> tuple[Queries, np.ndarray, np.ndarray]:
-        """The nodes as queries, and the mean and scale that standardise a composition."""
-        sequences = self.data.nodes["sequence"].tolist()
-        lengths, letters = np.array(list(map(len, sequences))), _letters(sequences)
-        mean, spread = letters[lengths > 0].mean(0), letters[lengths > 0].std(0)
-        # The 22 columns of single letters and length count for more than the hundreds of pairs.
-        scale = np.where(np.arange(len(mean)) < 22, 6, 1) / np.maximum(spread, 1e-3)
-        scale = scale.astype(np.float32)
-        return Queries(self.homologues, unit_rows((letters - mean) * scale), lengths), mean, scale
+    def _space(self) -> SequenceSpace:
+        return SequenceSpace(self.data.nodes["sequence"].tolist(), self.weights)
+
+    @cached_property
+    def _nodes(self) -> Queries:
+        lengths = self.data.nodes["sequence"].str.len().to_numpy()
+        return Queries(self.homologues, self._space.nodes, lengths)
 
     def _experts(self, visible: np.ndarray) -> dict[str, "_Expert"]:
-        known, hierarchy, nodes = self.data.known, self.data.hierarchy, self._described[0]
+        known, hierarchy, nodes = self.data.known, self.data.hierarchy, self._nodes
         visible = visible & (nodes.lengths > 0)
         trusted, listed = (
             (only_rows(matrix, visible) @ hierarchy.ancestors).astype(np.float32)
@@ -127,7 +132,7 @@ class Unseen:
             labelled = self.data.known.trusted @ (
                 (hierarchy.aspects == aspect) & ~hierarchy.is_root
             )
-            nodes = np.flatnonzero(hidden & labelled & (self._described[0].lengths > 0))
+            nodes = np.flatnonzero(hidden & labelled & (self._nodes.lengths > 0))
             found[aspect] = expert, rng.permutation(nodes)[: _HIDDEN_A_FOLD * expert.can_speak]
         return found
 
@@ -138,7 +143,7 @@ class Unseen:
         self, expert: "_Expert", nodes: np.ndarray, rng: np.random.Generator
     ) -> Iterator[tuple[np.ndarray, ...]]:
         """Yield the inputs, labels and weights of all positives and the likelier negatives."""
-        queries = self._described[0][nodes]
+        queries = self._nodes[nodes]
         for some in filter(len, queries.batches()):
             shares, traits = expert.opinions(queries[some])
             truth = self._truth(nodes[some])[:, expert.columns].toarray()
@@ -147,7 +152,7 @@ class Unseen:
             yield expert.inputs(shares, traits, *pairs), truth[pairs], 1 / rates[pairs]
 
     def _record(self, expert: "_Expert", nodes: np.ndarray, coefficients: np.ndarray) -> np.ndarray:
-        queries, truth = self._described[0][nodes], self._truth(nodes).toarray()
+        queries, truth = self._nodes[nodes], self._truth(nodes).toarray()
         right = np.zeros(len(nodes), bool)
         for row, term, _ in expert.best_terms(
             queries, coefficients, self.specificity, JUDGED_TERMS
@@ -185,15 +190,15 @@ class _Expert:
         bits = queries.bits / np.float32(100)
         best = np.maximum(bits.max(1).toarray(), 1e-6)
         # A hit that leaves much of either protein out may lack the domain that has the function.
-        whole = bits.tocoo(copy=True)
-        whole.data *= 100 / np.maximum(queries.lengths[whole.row], self.nodes.lengths[whole.col])
+        whole, own_lengths = bits.copy(), np.repeat(queries.lengths, np.diff(bits.indptr))
+        whole.data *= 100 / np.maximum(own_lengths, self.nodes.lengths[bits.indices])
         votes = (bits, 0.5), ((sparse.diags_array(1 / best) @ bits).power(4), 0.1), (whole**2, 0.1)
         shares = np.empty((7, len(best), len(self.columns)), np.float32)
         planes = iter(shares)
         for weights, pseudocount in votes:
             for (terms, labelled), chance in zip(self.labels, self.chances, strict=True):
                 share, total = next(planes), weights @ labelled.astype(np.float32) + pseudocount
-                (weights.tocsr().astype(np.float32) @ terms).toarray(out=share)
+                (weights.astype(np.float32) @ terms).toarray(out=share)
                 share += pseudocount * chance
                 share /= total[:, None]
         mean, slopes = self._ridge
@@ -241,10 +246,6 @@ class _Expert:
         seen = self.functions.any(1).astype(np.float32)
         inherited = queries.bits @ self.functions / (queries.bits @ seen + 30)[:, None]
         return np.hstack([2 * inherited, queries.letters], dtype=np.float32)
-
-
-def _letters(sequences: list[str]) -> np.ndarray:
-    return np.hstack(composition(sequences), dtype=np.float32)
 
 
 def _regression(examples: list[tuple[np.ndarray, ...]]) -> np.ndarray | None:

@@ -29,7 +29,9 @@ _FILES = ["*.json", "*.txt", "*.safetensors"]
 
 def _check_installed() -> None:
     if not find_spec("transformers"):
-        raise InputError("A language model needs an extra: pip install 'nonet[language-model]'.")
+        raise InputError(
+            "A language model needs this, in nonet's folder: pip install '.[language-model]'"
+        )
 
 
 @dataclass
