@@ -82,6 +82,19 @@ def test_explain_takes_a_list(model):
     assert "either TERM or --genes" in nonet("explain", model, "G001", status=2)
 
 
+def test_every_gene_file_may_be_a_scored_table(model):
+    for name, genes in (("up.csv", GENES), ("down.csv", OTHERS)):
+        scores = {"gene": NAMES, "padj": np.where(np.isin(NAMES, genes), 0.01, 0.5)}
+        pd.DataFrame(scores).to_csv(name, index=False)
+    files = "--genes up.csv --threshold 0.05 --negatives down.csv --negatives-top-genes 20"
+    nonet("predict", model, *files.split(), "--names", "n.tsv", "-o", "r.tsv")
+    placed = read("n.tsv").groupby("list")["given"].agg(set)
+    assert placed.to_dict() == {"genes": set(GENES), "negatives": set(OTHERS)}
+    cut = nonet("explain", model, "G001", "--genes", "up.csv", "--threshold", 0.05)
+    whole = nonet("explain", model, "G001", "--genes", "genes.txt")
+    assert cut.partition("Score")[2] == whole.partition("Score")[2] != ""
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

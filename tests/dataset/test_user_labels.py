@@ -72,6 +72,11 @@ def test_classes(read, text):
     assert labels_of(parts) == classes()
 
 
+def test_an_empty_column_is_no_label(read):
+    parts = read("Id,Label,timeset,modularity_class\n" + rows("{g},{g},,{y}"))
+    assert labels_of(parts) == classes("0", "1")
+
+
 def test_numbers_are_one_class_however_they_are_written(read):
     assert labels_of(read(rows("{g},{l}", "1", "2.0") + "NA,1.0\n")) == classes("1", "2")
     assert labels_of(read(rows("{g};{l}", "1,0", "2,0"))) == classes("1", "2")

@@ -95,6 +95,8 @@ def test_the_chain_of_a_real_complex(real_data, tmp_path, ledger):
         ("EGFR", "EGFR_unrelaxed_rank_001_ptm_model_3.pdb", ["EGFR_unrelaxed_rank_002_ptm_x.pdb"]),
         ("EGFR", "out/fold_egfr_model_0.pdb", ["out/fold_egfr_model_1.pdb"]),
         ("EGFR", "predictions/EGFR/EGFR_model_0.pdb", []),
+        ("EGFR", "EGFR_a1b2c_unrelaxed_rank_001_ptm_model_3.pdb", []),
+        ("NA", "NA/pred.rank_0.pdb", ["NA/pred.rank_1.pdb"]),
         ("NA", "NA/ranked_0.pdb", ["NA/ranked_1.pdb"]),
     ],
 )

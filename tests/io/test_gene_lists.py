@@ -50,6 +50,11 @@ def read(tmp_path):
         "id,hit\n" + rows("{odd},{g}"),
         "DEGs\n" + rows("{m}) {g}"),
         "|".join(GENES),
+        f"genes <- c({str(GENES)[1:-1]})",
+        "BIOCARTA_CCT_PATHWAY\n> The chaperonin\n" + rows("{g}"),
+        "Hugo_Symbol\tEntrez_Gene_Id\n" + rows("{g}\t{e}"),
+        '"","x"\n' + rows('"{g}",{odd}'),
+        "Gene names\tReverse\tPotential contaminant\n" + rows("{g}\t\t") + "ALB\t\t+\nTTN\t+\t\n",
         rows("{g} (subunit {n})"),
         rows("{g} - subunit of a chaperonin"),
         rows("{g}|{e}"),
@@ -93,6 +98,7 @@ def test_every_export_gives_the_same_genes(read, text):
     "text",
     [
         rows("{e}"),
+        rows("{e}.0"),
         "10576, 7203, 6950, 10575,\n6714, 6418\n",
         "logFC\tlogCPM\tPValue\tFDR\n" + rows("{e}\t1.5\t3\t0.001\t0.01"),
         ",logFC,direction\n" + rows("{e},1.5,up"),
@@ -106,6 +112,8 @@ def test_entrez_ids_are_told_from_row_numbers(read, text):
 
 
 DESEQ = ranking(",baseMean,log2FoldChange,pvalue,padj", "G{n},5,{fc},0,{p}") + "\nX,0,NA,NA,NA"
+MAGECK = ranking("id\tnum\tneg|fdr\tneg|lfc\tpos|fdr", "G{n}\t4\t{p}\t{fc}\t1")
+GALAXY = ranking("", "G{n}\t5.5\t{fc}\t{p}")
 
 
 @pytest.mark.parametrize(
@@ -113,6 +121,10 @@ DESEQ = ranking(",baseMean,log2FoldChange,pvalue,padj", "G{n},5,{fc},0,{p}") + "
     [
         (DESEQ, {"threshold": 0.05}, 50),
         (DESEQ, {"top": 7}, 7),
+        (MAGECK, {"columns": "score=neg|fdr", "threshold": 0.05}, 50),
+        (GALAXY, {"columns": "pvalue=4", "threshold": 0.05}, 50),
+        (ranking("gene,logFC,FDR_treated", "G{n},{fc},{p}"), {"threshold": 0.05}, 50),
+        ("gene,hit\nG0,TRUE\nG2,FALSE\nG1,TRUE\n", {"threshold": 1}, 2),
         (DESEQ, {"top": 70, "threshold": 0.01}, 10),
         (DESEQ, {"columns": "score=log2FoldChange", "threshold": 9}, 101),
         (DESEQ.replace(",", ";").replace(".", ","), {"threshold": 0.05}, 50),
@@ -132,6 +144,13 @@ def test_scored_tables(read, text, options, size):
         (ranking("", "G{n}\t{fc}"), {}, "scored rows"),
         (ranking("gene,liver,brain", "G{n},{n},5"), {}, "scored rows"),
         (ranking("gene,mine", "G{n},{p}"), {"top": 5}, "p-values or scores"),
+        (MAGECK, {"threshold": 0.05}, r"any of `neg\|fdr`, `pos\|fdr`"),
+        (GALAXY, {"columns": "1,4", "threshold": 0.05}, "p-values or scores"),
+        (GALAXY, {"top": 5}, "any of column 2, column 3, column 4"),
+        (ranking("gene,logFC,BH", "G{n},{fc},{p}"), {"threshold": 0.05}, "suits p-values"),
+        ("gene,hit\nG0,TRUE\nG2,FALSE\n", {}, "which genes belong"),
+        ("Folding (GO:1)\t\tCCT2\tCCT3\n", {}, "like a GMT file"),
+        (DESEQ, {"prefix": "--negatives-"}, "--negatives-threshold"),
         (DESEQ, {"threshold": 1e-9}, "no gene is left"),
         (rows("{g}"), {"threshold": 0.05}, "no column of scores"),
         (",locus,logFC\n" + rows("{odd},{e},1.5"), {}, "no one column"),
@@ -147,6 +166,7 @@ def test_doubt_is_refused(read, text, options, message):
 def test_markers_give_a_set_for_each_cluster(read):
     text = "group,names,pvals_adj\n0,A1,0.2\n0,B1,0.01\n1,A1,0.01\n1,C1,0.03\n"
     assert read(text, top=1) == {"0": ["B1"], "1": ["A1"]}
+    assert read(text, top=1, columns="pvalue=3") == {"0": ["B1"], "1": ["A1"]}
 
 
 def test_gmt(read, tmp_path):

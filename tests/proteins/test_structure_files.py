@@ -45,6 +45,9 @@ FORMS = {
     + text(NEIGHBOUR, CHARMM, chain=" ", segment="PROB") + text(solvent("TIP3", "OH2", segment="SOLV") + solvent("POPC", "C1", segment="MEMB") + solvent("CAL", "CAL", segment="IONS"), CHARMM) + "END\n",
     "VMD": text(HELIX, chain="X", element="", kinds={"HIS": "HSP"}) + text(NEIGHBOUR, chain="X", element="") + "END\n",
     "VMD frames": text(HELIX, chain="X") + "END\n" + text(helix(shift=1), chain="X") + "END\n",
+    "trjconv dimer": text(HELIX, chain=" ") + text(helix(shift=9), chain=" "),
+    "joined frames": 2 * ("MODEL        1\n" + text(HELIX) + "ENDMDL\n"),
+    "Modeller": text(HELIX, PDB.replace("{segment:<4}{element:>2}", " 1SG{serial:>4}")),
     "AMBER": text(CAP + HELIX, PDB[:-25], chain=" ", kinds={"HIS": "HIE", "CYS": "CYX", "GLU": "GLH", "MET": "NMET"}) + "TER\n"
     + text(solvent("WAT", "O") + solvent("Na+", "Na+"), PDB[:-25]),
     "AMBER complex": text([*HELIX, Atom("N", "NME", " ", 15, 0, 0, 22)], chain=" ") + "TER\n" + text(helix("GAVLIGAVLI", " ", shift=9, first=16)),

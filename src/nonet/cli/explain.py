@@ -5,7 +5,13 @@ from typing import TYPE_CHECKING
 
 import click
 
-from nonet.cli.files import INPUT_FILE, OUTPUT_FILE, RESULTS_FOLDER
+from nonet.cli.files import (
+    INPUT_FILE,
+    OUTPUT_FILE,
+    RESULTS_FOLDER,
+    gene_table_options,
+    refuse_overwriting,
+)
 from nonet.cli.gene_files import only_list, read_lists
 
 if TYPE_CHECKING:
@@ -49,6 +55,7 @@ evidence_option = click.option(
     help=f"Also draw it: a file that ends in {', '.join(_PICTURES)}.",
 )
 @evidence_option
+@gene_table_options()
 def explain(
     results: Path,
     protein: str,
@@ -57,6 +64,9 @@ def explain(
     top: int,
     picture: Path | None,
     evidence: str | None,
+    columns: str | None,
+    threshold: float | None,
+    top_genes: int | None,
 ) -> None:
     """Say why a protein has its score for a term, or for a gene list.
 
@@ -65,10 +75,13 @@ def explain(
     """
     from nonet.prediction.folder import Model
 
+    refuse_overwriting([results, genes], [picture])
     if picture and picture.suffix.lower() not in _PICTURES:
         raise click.BadParameter(f"end it in {', '.join(_PICTURES)}.", param_hint="--picture")
     if genes and not term:
-        listed = only_list(read_lists(genes, click.echo), genes)
+        listed = only_list(
+            read_lists(genes, click.echo, columns, threshold=threshold, top=top_genes), genes
+        )
         found = Model.load(results).explain_gene(protein, listed, top, evidence)
     elif term and not genes:
         found = Model.load(results).explain(protein, term, top, evidence)

@@ -46,17 +46,17 @@ def columns_option(*roles: str, name: str = "--columns") -> Decorator:
     return click.option(name, metavar="A,B", help=f"{text}  [default: by their headings]")
 
 
-def gene_table_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    """Add `columns`, `threshold` and `top_genes`, as `read_gene_lists` takes them."""
+def gene_table_options(prefix: str = "--", of: str = "--genes") -> Decorator:
+    """Add `columns`, `threshold` and `top-genes`, as `read_gene_lists` takes them."""
+    columns = columns_option("gene", "score", "set", name=f"{prefix}columns")
     threshold = click.option(
-        "--threshold",
+        f"{prefix}threshold",
         type=float,
-        help="Of a scored table, keep adjusted p-values up to this, or other scores from this on.",
+        help=f"In {of}, keep adjusted p-values up to this, or other scores from this on.",
     )
-    top = click.option(
-        "--top-genes", type=click.IntRange(min=1), help="Of a scored table, keep the best N rows."
-    )
-    return columns_option("gene", "score", "set")(threshold(top(command)))
+    text = f"In {of}, keep the N rows that score best."
+    top = click.option(f"{prefix}top-genes", type=click.IntRange(min=1), help=text)
+    return lambda command: columns(threshold(top(command)))
 
 
 def refuse_overwriting(inputs: Iterable[Path | None], outputs: Iterable[Path | None]) -> None:

@@ -58,7 +58,8 @@ _PICTURES = (".svg", ".pdf", ".png")
     type=click.IntRange(min=0),
     help="New hits in the subnetwork and the picture.  [default: 50 and 20]",
 )
-@gene_table_options
+@gene_table_options()
+@gene_table_options("--negatives-", "--negatives")
 @columns_option("source", "target", "weight", name="--network-columns")
 def predict(
     results: Path,
@@ -70,6 +71,9 @@ def predict(
     columns: str | None,
     threshold: float | None,
     top_genes: int | None,
+    negatives_columns: str | None,
+    negatives_threshold: float | None,
+    negatives_top_genes: int | None,
     network_columns: str | None,
     **outputs: Path | None,
 ) -> None:
@@ -91,7 +95,14 @@ def predict(
     sets = read_lists(genes, say, columns, threshold=threshold, top=top_genes)
     if picture and len(sets) > 1:
         raise click.UsageError("--picture draws one list. For several sets, use --report.")
-    against = only_list(read_lists(negatives, say), negatives) if negatives else None
+    against = None
+    if negatives:
+        cut = {
+            "threshold": negatives_threshold,
+            "top": negatives_top_genes,
+            "prefix": "--negatives-",
+        }
+        against = only_list(read_lists(negatives, say, negatives_columns, **cut), negatives)
     if results.is_dir():
         from nonet.prediction.folder import Model
 

@@ -167,8 +167,9 @@ def _columns(table: Table, known: set[str]) -> tuple[int, list[int]]:
         node = table.complete(2)["node"]
     free = [at for at in range(table.headings[:1] == [""], table.width) if at != node]
     if len(free) > 1:
-        copies = [at for at in free if table.column(at).equals(table.column(node))]
-        free = [at for at in free if at not in [*copies, *kinds] and not table.is_row_numbers(at)]
+        idle = [at for at in free if table.column(at).equals(table.column(node))]
+        idle += [at for at in free if (table.column(at) == "").all()]
+        free = [at for at in free if at not in [*idle, *kinds] and not table.is_row_numbers(at)]
     flags = [at for at in free if table.is_yes_or_no(at)]
     if table.headings and len(flags) == len(free) > 1:
         return node, free

@@ -37,7 +37,7 @@ _MODEL_NAMES = (
     r"AF-(?P<name>.+)-F1-model_v\d+",
     r"(?P<name>.+?)_(?P<unrelaxed>un)?relaxed_rank_(?P<rank>\d+)_.*",
     r"(?:fold_)?(?P<name>.+)_model(?:_(?P<rank>\d+))?",
-    r"(?:ranked|pred\.model_idx)_(?P<rank>\d+)",
+    r"(?:ranked|pred\.model_idx|pred\.rank)_(?P<rank>\d+)",
 )
 _FILES_PER_BATCH = 500
 
@@ -145,7 +145,7 @@ def _files_in(folder: PathLike) -> list[Path]:
 
 def _in_folder(folder: PathLike, rows: dict[str, list[int]], ledger: Ledger) -> dict[int, Path]:
     """Each node's file: one that has its name, or else a predictor's best model of it."""
-    # AlphaFold 3 writes names in lower case.
+    # AlphaFold 3 writes names in lower case, and ColabFold's notebook adds a hash of five digits.
     folded = {name.lower(): name for name in rows}
     folded = folded if len(folded) == len(rows) else {}
     offers: dict[int, list[tuple[tuple[int, ...], Path]]] = defaultdict(list)
@@ -157,7 +157,11 @@ def _in_folder(folder: PathLike, rows: dict[str, list[int]], ledger: Ledger) -> 
             continue
         if name not in rows and _is_structure(path) and (model := _model_name(path)):
             name = model.get("name") or path.parent.name
-            name = name if name in rows else folded.get(name, name)
+            name = (
+                name
+                if name in rows
+                else folded.get(re.sub("_[0-9a-f]{5}$", "", name).lower(), name)
+            )
             is_pdb = format_suffix(path) == ".pdb"
             rank = (int(model.get("rank") or -1), bool(model.get("unrelaxed")), is_pdb)
         if name not in rows:

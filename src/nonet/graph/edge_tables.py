@@ -10,7 +10,7 @@ import pandas as pd
 from nonet.errors import InputError
 from nonet.io.cells import SPACES
 from nonet.io.delimited import Table
-from nonet.io.headings import MISSING, PLACEHOLDER, Roles, key, matches
+from nonet.io.headings import MISSING, PLACEHOLDER, Roles, key, matches, may_be_heading
 
 _KINDS = (
     "(official|gene)?symbol(interactor|for)?",
@@ -28,9 +28,14 @@ def _end(first: str, sides: str, marks: str, others: str) -> tuple[str, ...]:
 EDGE_ROLES: Roles = {
     "source": _end("ligand", "source|from|bait|src", "1a", "u|head|tf|regulator.*|query|i|row"),
     "target": _end("receptor", "target|to|prey|dst", "2b", "v|tail|subject|j|col"),
-    "weight": ("weights|edgeweight|w", "combinedscore", "score|importance|similarity|strength|pint",
-               "corr?|correlation|value|freq|count", "confidence(score)?|prob(ability)?"),
-}  # fmt: skip
+    "weight": (
+        "weights|edgeweight|w",
+        "(combined|stringdb)score",
+        "score|importance|similarity|strength|pint",
+        "corr?|correlation|value|freq|count",
+        "confidence(score)?|prob(ability)?",
+    ),
+}
 DECIMAL = r"-?\d*[.,]\d+([eE][+-]?\d+)?"
 _UNEVEN = "this looks like a matrix, but lacks the same nodes in its rows and columns"
 _SYMBOL = r"[A-Za-z]+[A-Z\d][\w.-]*"
@@ -53,7 +58,8 @@ def table_edges(table: Table) -> EdgeList:
 
 
 def edge_table(table: Table) -> EdgeList:
-    found = table.complete(2) if table.is_chosen else _columns(table)
+    has_ends = table.is_chosen and table.found.keys() != {"weight"}
+    found = table.complete(2) if has_ends else _columns(table)
     is_mitab = bool(matches(table.headings, ["ids?interactora"]))
     if is_mitab:  # A row may have one interactor, or say that two do not interact.
         kept = table.column(found["target"]) != "-"
@@ -73,7 +79,7 @@ def edge_table(table: Table) -> EdgeList:
         if not (finite := np.isfinite(edges["weight"])).all():
             line, ends = finite.idxmin(), f"{found['source'] + 1},{found['target'] + 1}"
             raise table.doubt("no finite weight", line=line, advice="Complete it.", overrule=ends)
-    if not table.is_chosen:
+    if not has_ends:
         _refuse_unlikely(table, found, edges)
     return EdgeList(edges, ", ".join(f"{role} {table.title(at)}" for role, at in found.items()))
 
@@ -90,8 +96,8 @@ def _columns(table: Table) -> dict[str, int]:
         for end in ("source", "target")
     )
     pairs = sorted((i != j, i + j, a, b) for (i, a), (j, b) in product(sources, targets) if a != b)
-    if "weight" in found and headings and key(headings[found["weight"]]) != "weight":
-        is_text = not table.column(found["weight"]).str.match(r"[-.\d]").any()
+    if "weight" in found and not table.is_chosen and key(headings[found["weight"]]) != "weight":
+        is_text = not table.column(found["weight"]).str.match(r"-?[.\d]").any()
         # BioGRID's scores are few, and each paper's are on a scale of their own.
         if is_text or matches(headings, ["experimentalsystem"]):
             del found["weight"]
@@ -99,6 +105,10 @@ def _columns(table: Table) -> dict[str, int]:
         return found if {"source", "target"} <= found.keys() else _by_position(table, found)
     joined = (p for p in pairs if len(pairs) == 1 or _shared(table, *p[2:]))
     source, target = next(joined, pairs[0])[2:]
+    # As in `miRNA target source`, where the source is a database.
+    is_late = any(headings[at] and not table.is_numeric(at) for at in range(target))
+    if is_late and target < source and not _shared(table, source, target):
+        raise table.doubt(f"{table.title(source)} may say where an edge was found")
     return found | {"source": source, "target": target}
 
 
@@ -118,7 +128,7 @@ def _by_position(table: Table, found: dict[str, int]) -> dict[str, int]:
     free = list(range(has_row_names, min(table.width, 20)))
     free = [at for at in free if at not in weight.values() and (table.column(at) != "").any()]
     texts = [at for at in free if not table.is_numeric(at)]
-    if len(free) < 2:
+    if len(free) < 2 or (has_row_names and not texts and not table.is_numeric(0)):
         raise table.doubt("a network needs two columns of nodes")
     if table.separator == SPACES and not table.headings and widths.min() < widths.max():
         odd = np.argmax(widths != np.median(widths))
@@ -163,9 +173,11 @@ def _refuse_unlikely(table: Table, found: dict[str, int], edges: pd.DataFrame) -
         raise table.doubt("a column holds numbers, not nodes")
     if len(lists := names[names.str.fullmatch(f"{_SYMBOL}([,;] ?{_SYMBOL})+")]):
         raise refusal(f"`{lists[0]}` looks like several nodes", "Give each edge a row.")
-    # NA and nan are genes too, but never a network's greatest hub.
-    is_hub = (counts > counts.iloc[1:].max()) & (counts > 3)
-    if len(gaps := names[names.isin(MISSING) & (is_hub | ~names.isin(["NA", "nan"]))]):
+    # NA and nan are genes too, but never the greatest hub, nor alone among numbers or Ensembl ids.
+    is_odd = (counts > counts.iloc[1:].max()) & (counts > 3)
+    is_odd |= (~names.str.fullmatch(r"\d+|.*ENS[A-Z]+[\d.]+")).sum() == 1
+    is_odd |= ((edges["source"] == "NA") & (edges["target"] == "NA")).any()
+    if len(gaps := names[names.isin(MISSING) & (is_odd | ~names.isin(["NA", "nan"]))]):
         raise refusal(f"`{gaps[0]}` looks like a missing name", "Remove its rows.")
     rest = [at for at in range(table.width) if at not in found.values()]
     for at in rest if len(rest) == 1 and "weight" not in found else ():
@@ -182,9 +194,10 @@ def _refuse_unlikely(table: Table, found: dict[str, int], edges: pd.DataFrame) -
     are_counts = first.isdigit() and second == str(len(edges) - 1) and table.cells.widths[0] == 2
     if are_counts and counts[first] == 1 + (first == second) and int(first) >= len(names) - 2:
         raise refusal("the first row may count the nodes and edges", "If so, delete it.")
-    # In a large, well-joined network, a first row that stands apart is likelier to be headings.
+    # Where few edges stand apart from all others, a first row that does is likelier to be headings.
     is_apart = counts[first] + counts[second] == 2 and not re.search(r"\d\d", first + second)
-    if is_apart and (edges["source"].map(counts) + edges["target"].map(counts) == 2).mean() < 0.02:
+    few = 0.5 if may_be_heading(first) and may_be_heading(second) and not first.isdigit() else 0.02
+    if is_apart and (edges["source"].map(counts) + edges["target"].map(counts) == 2).mean() < few:
         raise refusal("the first row may be headings", "If so, make them `source` and `target`.")
 
 

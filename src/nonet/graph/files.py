@@ -20,7 +20,7 @@ from nonet.io.streams import format_suffix, read_text
 TABLE_SUFFIXES = {".tsv", ".csv", ".txt", ".tab", ".edges", ".edgelist", ".el", ".ncol", ".parquet"}
 _RELATIONS = {"pp", "pd", "gl", "interacts", "interacts with", "interacts_with", "-", "--", "->"}
 _MITAB = "\t".join(["ID interactor A", "ID interactor B", *"." * 33, "Negative", *"." * 10])
-_UNREAD = {".xgmml", ".cx", ".cx2", ".cys", ".dot", ".gv", ".mtx", ".lgl", ".tgf", ".dl", ".rds"}
+_UNREAD = {".xgmml", ".cx", ".cx2", ".cys", ".dot", ".gv", ".mtx", ".lgl", ".tgf", ".dl", ".gdf"}
 
 
 @dataclass(frozen=True)

@@ -106,10 +106,11 @@ def _networkx(parse: Callable[[Any, str], Any]) -> Callable[[str], EdgeList]:
 
 
 def _gml(nx: Any, text: str) -> Any:
-    # Other programs repeat edges without declaring it.
-    text = re.sub(
-        r"\bgraph\s*\[", "graph [ multigraph 1", text.replace("multigraph 1", ""), count=1
-    )
+    """networkx lacks undeclared repeats of edges, igraph's NaN and `_key`, and takes 1e-5 for 1."""
+    text = text.replace("multigraph 1", "")
+    text = re.sub(r"\bgraph\s*\[", "graph [ multigraph 1", text, count=1)
+    text = re.sub(r"(\s-?\d+)([eE][+-]?\d+\s)", r"\1.0\2", text)
+    text = re.sub(r"(?<=\s)(NaN|-?Inf)(?=\s)", "NAN", text)
     return nx.parse_gml(re.sub(r"(?<=\s)_+(?=\w+ [\"\d-])", "x_", text), label=None)
 
 

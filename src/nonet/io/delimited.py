@@ -27,7 +27,7 @@ Columns = str | Sequence[str | int] | None
 
 MAX_ROWS = 20_000_000
 _SAMPLE_ROWS, _SAMPLE_COLUMNS, _TITLE_ROWS = 300, 100, 40
-_COMMENT = r"#($|[^NRVD]|.[^/EAI])|[%!]($|[ %!]|[a-z-]+:)|> |```|sep=.?$"
+_COMMENT = r"#($|[^NRVD]|.[^/EAI])|[%!]($|[ %!]|[a-z-]+:)|> |```|sep=.?$|\|[-:| ]*$"
 _OTHER_FORMAT = re.compile(r'\s*(<[?!a-z]|\[?\s*\{\s*"|%%MatrixMarket|>\w.*\n[A-Za-z]+\n>?)')
 _TRUTH = {"TRUE": "1", "True": "1", "true": "1", "FALSE": "0", "False": "0", "false": "0"}
 
@@ -79,7 +79,7 @@ class Table:
         filled = re.finditer(rf"^(?!{_COMMENT})[^\n]*[^\s,;|\"][^\n]*", text, re.MULTILINE)
         lines = [match[0] for match in islice(filled, _SAMPLE_ROWS)]
         separator = _separator(lines, required)
-        has_marks = any(mark in text for mark in "#%!`=>")
+        has_marks = any(mark in text for mark in "#%!`=>|")
         # A comment may hold a lone quote, and would count as a filled first column.
         body = re.sub(rf'(?m)^"?({_COMMENT}).*', "", text) if has_marks else text
         body = re.sub(r"[ \t]#.*", "", body) if separator == SPACES and "#" in body else body

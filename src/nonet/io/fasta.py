@@ -24,7 +24,7 @@ class Record(NamedTuple):
         # UniProt, Ensembl, NCBI, FlyBase and WormBase tag the gene and other identifiers.
         tags = r"\b(?:GN=|gene(?:_symbol)?[:=]|transcript:|GeneID=|locus(?:_tag)?=)([^\s\];]+)"
         given = [word, *word.split("|"), *re.findall(tags, self.header)]
-        given += re.findall(r"^\S+ (\S+) \[organism=", self.header)  # NCBI Datasets
+        given += re.findall(r"^\S+ (\S+) (?:\[organism=|SGDID:)", self.header)  # NCBI, SGD
         bare = [re.sub(r"\.\d+$", "", name) for name in given]
         return list(dict.fromkeys(filter(None, [self.header, *given, *bare])))
 

@@ -1,7 +1,7 @@
 """Lists and sets of genes, from plain lists, tables of results and GMT files."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pandas as pd
 
@@ -10,12 +10,13 @@ from nonet.io.atomic import PathLike
 from nonet.io.cells import SPACES, Cells
 from nonet.io.delimited import Columns, Table
 from nonet.io.headings import MISSING, NUMBER, PLACEHOLDER, Roles, key, matches
+from nonet.io.names import listing
 from nonet.io.streams import format_suffix, read_text
 
 USUAL_THRESHOLD = 0.05
 SHORT_TABLE = 200
 GENE_HEADINGS = (
-    "(hgnc|mgi|official|approved)?(gene)?symbols?|(external|preferred)?gene(short)?name",
+    "(hgnc|hugo|mgi|official|approved)?(gene)?symbols?|(external|preferred)?gene(short)?name",
     "(ext|mapped)?genes?|entry|genenames(primary)?",
     "(preferred|display|feature|shared)?names?|nodes?|features?",
     "(ensembl|entrez|ncbi)?gene(stable)?ids?(version)?|ensembl(id)?|entrez(gene|id)?|orf",
@@ -26,14 +27,20 @@ _P_VALUES = (
     "padj(ust(ed)?)?|adj(usted)?p(val|value)?|pval(ue)?s?adj|fdr(qval|pvalue)?|qval(ue)?s?",
     "p(val|value)?s?",
 )
+# Of one contrast or direction among several, as MAGeCK's `neg|fdr`.
+_ANY_P_VALUE = (*_P_VALUES, "(?!.*log).*(fdr|padj|adjp|[pq]val).*")
 _EFFECTS = ("stat|statistic|t|z|zscore", "(avg)?log2?(fc|foldchanges?)|lfc")
+_SCORES, _SETS = ("scores?", *_EFFECTS), ("set|cluster|group",)
+# A `value` is what users name after the gene, without saying whether low or high is best.
 _ROLES: Roles = {
     "gene": GENE_HEADINGS,
-    "score": (*_P_VALUES, "scores", *_EFFECTS),
-    "set": ("cluster|group",),
+    "value": (),
+    "set": _SETS,
+    "pvalue": _P_VALUES,
+    "score": _SCORES,
 }
-# As in sp|P04637|P53_HUMAN, TP53|7157 and TP53 (7157).
-_DECORATED = r"^(?:sp|tr)\|([\w-]+)\|\w+$|\|\d+$| \(.*\)$"
+# As in sp|P04637|P53_HUMAN, TP53|7157, TP53 (7157) and 7157.0.
+_DECORATED = r"^(?:sp|tr)\|([\w-]+)\|\w+$|\|\d+$| \(.*\)$|(?<=\d)\.0$"
 # Protein groups, probes and enrichment tools name several genes in a cell.
 _BETWEEN_GENES = r"\s*(?:[;|]|///|/(?=[A-Za-z]\w\w))\s*"
 _NOT_SCORES = r".*(id|entrez|alias|start|end|bp|length|chr|strand|version|taxon|number|mass).*"
@@ -53,12 +60,14 @@ def read_gene_lists(
     *,
     threshold: float | None = None,
     top: int | None = None,
+    prefix: str = "--",
 ) -> GeneLists:
     """Read a list, a GMT file, or a table; a table of markers gives a set for each cluster.
 
     `threshold` keeps p-values up to it, or other scores from it on; fold changes and test
     statistics count by their size. `top` keeps the best rows.
     Without either, a scored table must be short, or significant in every row.
+    In messages, the names of these options start with `prefix`.
     """
     is_cut = threshold is not None or top is not None
     if format_suffix(path) == ".gmt":
@@ -67,28 +76,34 @@ def read_gene_lists(
         sets = read_sets(path)
         return GeneLists(sets, f"{path}: {len(sets):,} gene set{'s' * (len(sets) > 1)} (GMT).")
     text = read_text(path)
-    if re.match(r"[^\t\n]+\thttp\S+\t\S+\t", text):
+    if re.match(r"[^\t\n]+\t(http\S+|na|)\t[A-Za-z]\S*\t[A-Za-z]", text):
         raise InputError(f"{path}: this looks like a GMT file. If it is, end its name with .gmt.")
-    if re.match(r"\s*(\[|\{'|(c|Index|array)\()", text):  # As R and Python print a list.
-        text = re.sub(r"(?m)^\s*\[\d+\]|\w+\(|dtype=.*|[][{})'\"]", " ", text)
+    if printed := re.match(
+        r"\s*([\w.]+ *(<-|=) *)?(?=\[|\{'|(c|Index|array)\()", text
+    ):  # R, Python
+        text = re.sub(r"(?m)^\s*\[\d+\]|\w+\(|dtype=.*|[][{})'\"]", " ", text[printed.end() :])
+    text = re.sub(
+        r"\A[A-Z\d]+_\w+\n(# ?http|> |na$)", "#", text, flags=re.MULTILINE
+    )  # MSigDB's title
     # Numbering, remarks and a lead-in, as people type them.
     text = re.sub(r"(?im)\A\s*genes?(:|(?=\n.*,.*,))|^ *\d+[.)] +", "", text)
     text = re.sub(r"(?m)^([\w.-]+) (\([^\t\n]*?\)$|- [^\t\n]*$)", r"\1", text)
-    table = Table.read(path, _ROLES, 1, columns, text=text)
+    table = Table.read(path, _ROLES, 1, columns, text=text, option=f"{prefix}columns")
+    for at in matches(table.headings, ["reverse|(potential)?contaminant"]):  # MaxQuant's decoys
+        table = replace(table, cells=table.cells.select((table.column(at) != "+").to_numpy()))
     names = None if columns or table.headings else _plain_list(table, text)
     if names is None:
         genes, sources = _gene_rows(table)
         rows, how = genes.to_frame("gene"), f"genes from {table.title(sources[0])}"
-        score = _score_column(table, sources)
+        scores = _score_columns(table, sources)
     else:
-        rows, how, score = pd.DataFrame({"gene": names}, dtype="str"), "a list", None
-    is_grouped = "set" in table.found and (
-        score is not None or bool(columns) or len(rows) > SHORT_TABLE or "set" in table.headings
-    )
-    groups = table.column(table.found["set"]) if is_grouped else pd.Series()
+        rows, how, scores = pd.DataFrame({"gene": names}, dtype="str"), "a list", []
+    grouping = table.found.get("set", next(iter(matches(table.headings, _SETS)), None))
+    is_grouped = scores or columns or len(rows) > SHORT_TABLE or "set" in table.headings
+    groups = table.column(grouping) if is_grouped and grouping is not None else pd.Series()
     rows["set"] = groups if groups.nunique() > 1 else ""
-    if score is not None:
-        rows, cut = _selected(table, rows, score, threshold, top)
+    if scores:
+        rows, cut = _selected(table, rows, scores, threshold, top, prefix)
         how += cut
     elif threshold is not None:
         raise table.doubt("no column of scores to apply the threshold to")
@@ -100,8 +115,8 @@ def read_gene_lists(
     if rows.empty:
         raise InputError(f"{path}: no gene is left ({how}).")
     sets = {str(name): same["gene"].tolist() for name, same in rows.groupby("set", sort=False)}
-    if len(sets) > 1:
-        how += f", a set for each {table.title(table.found['set'])}"
+    if len(sets) > 1 and grouping is not None:
+        how += f", a set for each {table.title(grouping)}"
     return GeneLists(sets, f"{path}: {len(rows):,} names ({how}).")
 
 
@@ -159,7 +174,8 @@ def _gene_columns(table: Table) -> list[int]:
 
     headings, has_row_names = table.headings, table.headings[:1] == [""]
     headed = list(filter(holds_names, matches(headings, GENE_HEADINGS)))
-    headed += [0] * (has_row_names and not table.is_numeric(0))
+    if has_row_names and not table.is_numeric(0):  # R heads a named vector's values `x`.
+        headed = [*(at for at in headed if headings[at] != "x" or not table.is_numeric(at)), 0]
     # A column called just `id` may number the rows.
     if any(key(headings[at]) != "id" or not table.is_numeric(at) for at in headed):
         return headed
@@ -176,43 +192,64 @@ def _gene_columns(table: Table) -> list[int]:
 
 def _gene_rows(table: Table) -> tuple[pd.Series, list[int]]:
     """Each row's name, from the best column of names that is filled there; and those columns."""
-    candidates = [table.complete(1)["gene"]] if table.is_chosen else _gene_columns(table)
+    is_named = table.is_chosen and "gene" in table.found
+    candidates = [table.found["gene"]] if is_named else _gene_columns(table)
     genes = pd.Series("", table.column(0).index, dtype="str")
     for at in reversed(candidates):
-        cells = table.names(at, filled=False).str.replace(r"^(\d+)\.0$", r"\1", regex=True)
+        cells = table.names(at, filled=False)
         if at in matches(table.headings, ["genenames"]):  # UniProt adds the synonyms.
             cells = cells.str.replace(r"(\w) [^;]*", r"\1", regex=True)
         genes = cells.mask(cells.isin(MISSING), genes)
     return genes, candidates
 
 
-def _score_column(table: Table, genes: list[int]) -> int | None:
-    if "score" in table.found:
-        best = matches(table.headings, _P_VALUES)
-        is_plain = table.found["score"] in matches(table.headings, ["score"])
-        return best[0] if best and is_plain and not table.is_chosen else table.found["score"]
-    idle = {*genes, *matches(table.headings, ["", _NOT_SCORES]), *table.found.values()}
+def _score_columns(table: Table, genes: list[int]) -> list[int]:
+    """The column that is named as the score; or else all that may be."""
+    chosen = [at for role, at in table.found.items() if role not in ("gene", "set")]
+    if named := chosen * table.is_chosen or matches(table.headings, _P_VALUES):
+        return named[:1]
+    idle = {*genes, *matches(table.headings, ["", _NOT_SCORES, *_SETS])}
     others = [at for at in range(table.width) if at not in idle and not table.is_row_numbers(at)]
-    return next((at for at in others if table.is_numeric(at) and table.column(at).any()), None)
+    others = [at for at in others if table.is_numeric(at) and table.column(at).any()]
+    p_values = [at for at in matches(table.headings, _ANY_P_VALUE) if at in others]
+    return p_values or matches(table.headings, _SCORES)[:1] or others
 
 
 def _selected(
-    table: Table, rows: pd.DataFrame, at: int, threshold: float | None, top: int | None
+    table: Table,
+    rows: pd.DataFrame,
+    columns: list[int],
+    threshold: float | None,
+    top: int | None,
+    prefix: str,
 ) -> tuple[pd.DataFrame, str]:
-    title, is_p = table.title(at), at in matches(table.headings, _P_VALUES)
+    at, is_sure = columns[0], len(columns) == 1
+    title = table.title(at) if is_sure else "a column"
+    is_p = at == table.found.get("pvalue") or at in matches(table.headings, _ANY_P_VALUE)
+    is_flag = is_sure and not is_p and table.is_yes_or_no(at) and table.numbers(at).nunique() > 1
     if threshold is None and top is None:
+        if is_flag:
+            advice = f"Give `{prefix}threshold 1` for the marked rows, or 0 for all."
+            raise table.doubt(f"{title} may say which genes belong", advice=advice)
         if len(rows) <= SHORT_TABLE or (is_p and (table.numbers(at) <= USUAL_THRESHOLD).all()):
             return rows, ", all rows"
-        advice = f"Choose rows by {title} with `--threshold` or `--top-genes`."
+        advice = f"Choose rows by {title} with `{prefix}threshold` or `{prefix}top-genes`."
         raise table.doubt(f"{len(rows):,} scored rows are a ranking, not a list", advice=advice)
+    advice = (
+        f"Give its heading or number N, as `{table.option} pvalue=N` if low is best, "
+        f"or as `{table.option} score=N` if high is."
+    )
+    if not is_sure:
+        titles = listing(list(map(table.title, columns)), 6)
+        raise table.doubt(f"any of {titles} may hold the score", advice=advice)
     scores = table.numbers(at)
-    if not is_p and table.found.get("score") != at and scores.between(0, 1).all():
-        advice = "Head it `pvalue` if low is best, or `score` if high is."
-        raise table.doubt(f"{title} could hold p-values or scores", advice=advice)
+    if not is_p and not is_flag and not (table.is_chosen and table.found.get("score") == at):
+        if scores.dropna().between(0, 1).all() and at not in matches(table.headings, _SCORES):
+            raise table.doubt(f"{title} could hold p-values or scores", advice=advice)
+        if 0 < (threshold or 0) <= USUAL_THRESHOLD and scores.abs().max() > 1:
+            raise table.doubt(f"{threshold} suits p-values, but {title} holds none", advice=advice)
     # Adjusted p-values tie, and the smallest are 0; the size of the effect then decides.
-    effects = [
-        table.numbers(other).abs() for other in matches(table.headings, ["scores", *_EFFECTS])
-    ]
+    effects = [table.numbers(other).abs() for other in matches(table.headings, _SCORES)]
     is_signed = at in matches(table.headings, _EFFECTS)
     scores, title = (scores.abs(), f"the size of {title}") if is_signed else (scores, title)
     rows = rows.assign(rank=scores if is_p else -scores, tie=-effects[0] if effects else 0)

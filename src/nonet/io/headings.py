@@ -17,7 +17,7 @@ _NOUNS = (
     "gene|protein|node|vertex|symbol|name|identifier|accession|entry|source|target|from|bait|prey"
     "|interactor|partner|participant|entity|regulator|ligand|receptor|ensembl|entrez|uniprot"
     "|weight|score|value|label|class|cluster|column|first|second|index|description|kinase|prot"
-    "|substrate|mirna|mrna|drug|disease|parent|child|list|candidate|query|(up|down)regulated"
+    "|relation|start|substrate|mirna|mrna|drug|disease|parent|child|list|candidate|query|(up|down)regulated"
 )
 _QUALIFIERS = r"id|to|official|preferred|human|mouse|yeast|up|down|[absxy]|(?<!\d)[12]"
 _HEADING = re.compile(f"({_QUALIFIERS})*({_NOUNS})({_NOUNS}|{_QUALIFIERS})*|hits?|degs?")
@@ -54,6 +54,13 @@ def known_headings(row: Row, others: list[Row], roles: Roles) -> int:
     known = [cell for at, cell in enumerate(row) if at in named or _HEADING.fullmatch(key(cell))]
     stems = {_stem(cell) for other in others if other != row for cell in other} if known else set()
     return sum(_stem(cell) not in stems for cell in known)
+
+
+def may_be_heading(cell: str) -> bool:
+    """Whether `cell` heads columns as often as it names nodes, like V1, gene2 and ID1."""
+    return bool(
+        PLACEHOLDER.fullmatch(cell) or re.fullmatch(f"(id|tf|{_NOUNS})[12ab]?|tg", key(cell))
+    )
 
 
 def is_heading(row: Row, below: list[Row], roles: Roles, required: int) -> bool | None:

@@ -26,7 +26,9 @@ def is_date(name: str) -> bool:
 
 def refuse_dates(path: PathLike, names: Collection[str]) -> None:
     """Where most names are dates, they are meant."""
-    dates = list(filter(_DATE.fullmatch, names))
+    dates, numbers = list(filter(_DATE.fullmatch, names)), list(filter(str.isdecimal, names))
+    # A spreadsheet may also save a date as its count of days since 1900.
+    dates += numbers if all(36_000 < float(number) < 50_000 for number in numbers) else []
     if 0 < len(dates) < len(names) / 2:
         raise InputError(f"{path}: dates as nodes ({listing(dates)}). {DATE_ADVICE}")
 

@@ -36,7 +36,10 @@ class _Residue:
 
 
 def read_pdb(content: bytes, path: PathLike) -> gemmi.Structure:
-    """Parse PDB format, with a chain of its own for each stretch that ends in TER."""
+    """Parse the first model, with a chain of its own for each stretch that ends in TER."""
+    first = re.search(rb"(?m)^(ATOM|HETATM)", content)
+    end = re.compile(rb"\n(ENDMDL|MODEL\b)").search(content, first.end() if first else 0)
+    content = content[: end.start() + 1] if end else content
     for odd in re.finditer(rb"\n(?:ATOM  |HETATM)(?!.{28}\..{7}\..{7}\.).*", b"\n" + content):
         try:
             [float(odd[0][start : start + 8]) for start in (31, 39, 47)]
@@ -50,8 +53,18 @@ def read_pdb(content: bytes, path: PathLike) -> gemmi.Structure:
     if not re.search(_ATOM + rb"(GLY|ALA|LEU)\S", content):
         names = f"(?:[NC]({_AMINO_ACIDS})|({_AMINO_ACIDS})\\w)".encode()
         content = re.sub(_ATOM + names, rb"\1\2\3 ", content)
-    # Until 1996 the element's columns held line numbers.
-    width = 72 if re.search(rb"\nATOM.{68}\d\w{3}[ \d]{3}\d", content) else 0
+    # gemmi would merge the residues of two molecules that share a chain id and their numbers.
+    seen: set[bytes] = set()
+
+    def parted(nitrogen: re.Match[bytes]) -> bytes:
+        if restarts := nitrogen[1] in seen:
+            seen.clear()
+        seen.add(nitrogen[1])
+        return b"TER\n" * restarts + nitrogen[0]
+
+    content = re.sub(rb"(?m)^ATOM.{8}(?: N|N )   .{4}(.{6})", parted, content)
+    # Modeller, like the PDB until 1996, has line numbers in the element's columns.
+    width = 72 if re.search(rb"\nATOM.{68}[\d ]\w\w.[ \d]{3}\d", content) else 0
     return gemmi.read_pdb_string(content, max_line_length=width, split_chain_on_ter=True)
 
 
