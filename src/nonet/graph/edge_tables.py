@@ -54,7 +54,7 @@ class EdgeList:
 
 
 def table_edges(table: Table) -> EdgeList:
-    return _matrix(table) or _cytoscape_edges(table) or edge_table(table)
+    return _matrix(table) or cytoscape_edges(table) or edge_table(table)
 
 
 def edge_table(table: Table) -> EdgeList:
@@ -96,7 +96,8 @@ def _columns(table: Table) -> dict[str, int]:
         for end in ("source", "target")
     )
     pairs = sorted((i != j, i + j, a, b) for (i, a), (j, b) in product(sources, targets) if a != b)
-    if "weight" in found and not table.is_chosen and key(headings[found["weight"]]) != "weight":
+    is_guess = "weight" in found and headings and not table.is_chosen
+    if is_guess and key(headings[found["weight"]]) != "weight":
         is_text = not table.column(found["weight"]).str.match(r"-?[.\d]").any()
         # BioGRID's scores are few, and each paper's are on a scale of their own.
         if is_text or matches(headings, ["experimentalsystem"]):
@@ -229,7 +230,7 @@ def _matrix(table: Table) -> EdgeList | None:
     return EdgeList(pd.DataFrame(edges), "an adjacency matrix", tuple(names))
 
 
-def _cytoscape_edges(table: Table) -> EdgeList | None:
+def cytoscape_edges(table: Table) -> EdgeList | None:
     """Cytoscape's edge table has the ends only in each edge's name, `TP53 (pp) MDM2`."""
     for at in [] if table.is_chosen else matches(table.headings, ["name", "sharedname"]):
         edges = table.column(at).str.extract(r"^(?P<source>.+?) \([^()]*\) (?P<target>.+)$")

@@ -11,7 +11,7 @@ from typing import Any
 import pandas as pd
 
 from nonet.errors import InputError
-from nonet.graph.edge_tables import EDGE_ROLES, EdgeList, edge_table
+from nonet.graph.edge_tables import EDGE_ROLES, EdgeList, cytoscape_edges, edge_table
 from nonet.graph.files import read_edge_list
 from nonet.graph.formats import GRAPH_FORMATS
 from nonet.io.atomic import PathLike
@@ -107,7 +107,7 @@ def _edge_list(path: PathLike, columns: Columns, has_layers: bool) -> EdgeList:
 
 
 def _with_layers(table: Table) -> EdgeList:
-    listed = edge_table(replace(table, found=table.complete(2)))
+    listed = cytoscape_edges(table) or edge_table(replace(table, found=table.complete(2)))
     at = table.found.get("layer")
     # Spreadsheets and pandas write layer 1 as 1.0.
     layers = SHARED if at is None else table.names(at).replace(r"^(\d+)[.,]0+$", r"\1", regex=True)
@@ -135,6 +135,8 @@ def _with_attributes(path: PathLike, text: str) -> EdgeList:
 def _unheaded_layer(table: Table, has_layers: bool) -> dict[str, int]:
     """The columns of `u v layer` and `layer u v weight`, where the cells allow nothing else."""
     if table.width not in (3, 4) or "weight" in table.found or table.headings[:1] == [""]:
+        return {}
+    if table.width == 3 and table.is_row_numbers(0) and not table.is_numeric(1):
         return {}
     cells = [set(table.column(at).unique()) for at in range(table.width)]
     shared = [len(cells[at] & cells[at + 1]) / len(cells[at] | cells[at + 1]) for at in (0, 1)]
