@@ -121,6 +121,7 @@ GALAXY = ranking("", "G{n}\t5.5\t{fc}\t{p}")
     [
         (DESEQ, {"threshold": 0.05}, 50),
         (DESEQ, {"top": 7}, 7),
+        (ranking("gene,rank", "G{n},{n}"), {"top": 7}, 7),
         (MAGECK, {"columns": "score=neg|fdr", "threshold": 0.05}, 50),
         (GALAXY, {"columns": "pvalue=4", "threshold": 0.05}, 50),
         (ranking("gene,logFC,FDR_treated", "G{n},{fc},{p}"), {"threshold": 0.05}, 50),
@@ -146,6 +147,9 @@ def test_scored_tables(read, text, options, size):
         (ranking("gene,mine", "G{n},{p}"), {"top": 5}, "p-values or scores"),
         (MAGECK, {"threshold": 0.05}, r"any of `neg\|fdr`, `pos\|fdr`"),
         (GALAXY, {"columns": "1,4", "threshold": 0.05}, "p-values or scores"),
+        (ranking("gene,confidence", "G{n},{fc}"), {}, "scored rows"),
+        (ranking("gene,rank", "G{n},{n}"), {}, "scored rows"),
+        ("gene,significant\nG0,yes\nG2,no\n", {}, "which genes belong"),
         (GALAXY, {"top": 5}, "any of column 2, column 3, column 4"),
         (ranking("gene,logFC,BH", "G{n},{fc},{p}"), {"threshold": 0.05}, "suits p-values"),
         ("gene,hit\nG0,TRUE\nG2,FALSE\n", {}, "which genes belong"),

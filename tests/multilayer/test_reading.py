@@ -47,6 +47,7 @@ def members(network):
         ("{0} {1} {{'layer': {2}}}", ""),
         ("{0} {1} {{'weight': 0.5, 'layer': '{2}'}}", ""),
         ("{2} {0} {1} 1", ""),
+        ("{2},{0} ({2}) {1}", "interaction,name\n"),
     ],
 )
 def test_all_formats_give_one_network(read, line, head):

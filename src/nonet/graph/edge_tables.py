@@ -38,7 +38,7 @@ EDGE_ROLES: Roles = {
 }
 DECIMAL = r"-?\d*[.,]\d+([eE][+-]?\d+)?"
 _UNEVEN = "this looks like a matrix, but lacks the same nodes in its rows and columns"
-_SYMBOL = r"[A-Za-z]+[A-Z\d][\w.-]*"
+_SEVERAL = r"{0}( ?([,;|]|///) ?{0})+".format(r"[A-Za-z]+[A-Z\d][\w.-]*")
 
 
 @dataclass(frozen=True)
@@ -149,7 +149,11 @@ def _by_position(table: Table, found: dict[str, int]) -> dict[str, int]:
         sizes = {at: table.column(at).nunique() for at in free}
         is_sure = sum(map(bool, shared.values())) == 1
         is_sure &= sum(sizes[at] for at in ends) >= max((sizes[at] for at in texts), default=0)
-        if not (is_sure if texts else ends == free[:2] and len(free) == 3):
+        if not texts:  # Or the rows are numbered, and the last column holds nodes.
+            is_counted = len(table.cells) > 2 and table.is_row_numbers(free[0])
+            is_sure = ends == free[:2] and len(free) == 3
+            is_sure &= not (is_counted and table.column(free[2]).str.isdigit().all())
+        if not is_sure:
             raise table.doubt(f"any of {len(free)} columns may hold the nodes")
     if (ends[0] in texts) != (ends[1] in texts) and not _shared(table, *ends):
         numbers = next(at for at in ends if at not in texts)
@@ -172,7 +176,7 @@ def _refuse_unlikely(table: Table, found: dict[str, int], edges: pd.DataFrame) -
     names, (first, second) = counts.index, edges.iloc[0, :2]
     if names.str.fullmatch(DECIMAL).mean() > 0.2:
         raise table.doubt("a column holds numbers, not nodes")
-    if len(lists := names[names.str.fullmatch(f"{_SYMBOL}([,;] ?{_SYMBOL})+")]):
+    if 0 < len(lists := names[names.str.fullmatch(_SEVERAL)]) < 0.9 * len(names):
         raise refusal(f"`{lists[0]}` looks like several nodes", "Give each edge a row.")
     # NA and nan are genes too, but never the greatest hub, nor alone among numbers or Ensembl ids.
     is_odd = (counts > counts.iloc[1:].max()) & (counts > 3)
@@ -181,7 +185,8 @@ def _refuse_unlikely(table: Table, found: dict[str, int], edges: pd.DataFrame) -
     if len(gaps := names[names.isin(MISSING) & (is_odd | ~names.isin(["NA", "nan"]))]):
         raise refusal(f"`{gaps[0]}` looks like a missing name", "Remove its rows.")
     rest = [at for at in range(table.width) if at not in found.values()]
-    for at in rest if len(rest) == 1 and "weight" not in found else ():
+    verdicts = {*rest} & {*matches(table.headings, ["label|class|y|(is)?(interact.*|edge)"])}
+    for at in rest if len(rest) == 1 and "weight" not in found else verdicts:
         is_other = matches([table.title(at)], [".*(directed|sign|selected|rownames)"])
         if not is_other and table.is_yes_or_no(at) and table.numbers(at).nunique() > 1:
             cause = f"{table.title(at)} may say which pairs are edges"
@@ -191,6 +196,8 @@ def _refuse_unlikely(table: Table, found: dict[str, int], edges: pd.DataFrame) -
     if "weight" in edges and edges["weight"].between(0, 1e-9, "right").any():
         cause = "the third column may hold p-values or E-values, where low is strong"
         raise refusal(cause, "If so, remove it.")
+    if "weight" in edges and table.column(found["weight"]).str.fullmatch(r"\d{7,}").all():
+        raise refusal("the third column may hold PubMed ids or times", "If so, remove it.")
     # ORCA's input starts with the numbers of nodes and of edges.
     are_counts = first.isdigit() and second == str(len(edges) - 1) and table.cells.widths[0] == 2
     if are_counts and counts[first] == 1 + (first == second) and int(first) >= len(names) - 2:

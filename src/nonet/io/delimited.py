@@ -29,7 +29,11 @@ MAX_ROWS = 20_000_000
 _SAMPLE_ROWS, _SAMPLE_COLUMNS, _TITLE_ROWS = 300, 100, 40
 _COMMENT = r"#($|[^NRVD]|.[^/EAI])|[%!]($|[ %!]|[a-z-]+:)|> |```|sep=.?$|\|[-:| ]*$"
 _OTHER_FORMAT = re.compile(r'\s*(<[?!a-z]|\[?\s*\{\s*"|%%MatrixMarket|>\w.*\n[A-Za-z]+\n>?)')
-_TRUTH = {"TRUE": "1", "True": "1", "true": "1", "FALSE": "0", "False": "0", "false": "0"}
+_TRUTH = {
+    case(word): number
+    for word, number in {"true": "1", "false": "0", "yes": "1", "no": "0"}.items()
+    for case in (str.lower, str.title, str.upper)
+}
 
 
 @dataclass(frozen=True)

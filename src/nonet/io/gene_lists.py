@@ -43,7 +43,9 @@ _ROLES: Roles = {
 _DECORATED = r"^(?:sp|tr)\|([\w-]+)\|\w+$|\|\d+$| \(.*\)$|(?<=\d)\.0$"
 # Protein groups, probes and enrichment tools name several genes in a cell.
 _BETWEEN_GENES = r"\s*(?:[;|]|///|/(?=[A-Za-z]\w\w))\s*"
-_NOT_SCORES = r".*(id|entrez|alias|start|end|bp|length|chr|strand|version|taxon|number|mass).*"
+_NOT_SCORES = (
+    ".*(ids?|alias|start|end|bp|length|strand|version|number|mass)|.*(entrez|taxon).*|chr.*"
+)
 
 
 @dataclass(frozen=True)
@@ -212,7 +214,7 @@ def _score_columns(table: Table, genes: list[int]) -> list[int]:
     others = [at for at in range(table.width) if at not in idle and not table.is_row_numbers(at)]
     others = [at for at in others if table.is_numeric(at) and table.column(at).any()]
     p_values = [at for at in matches(table.headings, _ANY_P_VALUE) if at in others]
-    return p_values or matches(table.headings, _SCORES)[:1] or others
+    return p_values or matches(table.headings, [*_SCORES, "rank"])[:1] or others
 
 
 def _selected(
@@ -225,13 +227,19 @@ def _selected(
 ) -> tuple[pd.DataFrame, str]:
     at, is_sure = columns[0], len(columns) == 1
     title = table.title(at) if is_sure else "a column"
-    is_p = at == table.found.get("pvalue") or at in matches(table.headings, _ANY_P_VALUE)
-    is_flag = is_sure and not is_p and table.is_yes_or_no(at) and table.numbers(at).nunique() > 1
+    is_low_best = at == table.found.get("pvalue") or at in matches(
+        table.headings, [*_ANY_P_VALUE, ".*rank"]
+    )
+    is_flag = (
+        is_sure and not is_low_best and table.is_yes_or_no(at) and table.numbers(at).nunique() > 1
+    )
     if threshold is None and top is None:
         if is_flag:
             advice = f"Give `{prefix}threshold 1` for the marked rows, or 0 for all."
             raise table.doubt(f"{title} may say which genes belong", advice=advice)
-        if len(rows) <= SHORT_TABLE or (is_p and (table.numbers(at) <= USUAL_THRESHOLD).all()):
+        if len(rows) <= SHORT_TABLE or (
+            is_low_best and (table.numbers(at) <= USUAL_THRESHOLD).all()
+        ):
             return rows, ", all rows"
         advice = f"Choose rows by {title} with `{prefix}threshold` or `{prefix}top-genes`."
         raise table.doubt(f"{len(rows):,} scored rows are a ranking, not a list", advice=advice)
@@ -243,7 +251,7 @@ def _selected(
         titles = listing(list(map(table.title, columns)), 6)
         raise table.doubt(f"any of {titles} may hold the score", advice=advice)
     scores = table.numbers(at)
-    if not is_p and not is_flag and not (table.is_chosen and table.found.get("score") == at):
+    if not is_low_best and not is_flag and not (table.is_chosen and table.found.get("score") == at):
         if scores.dropna().between(0, 1).all() and at not in matches(table.headings, _SCORES):
             raise table.doubt(f"{title} could hold p-values or scores", advice=advice)
         if 0 < (threshold or 0) <= USUAL_THRESHOLD and scores.abs().max() > 1:
@@ -252,11 +260,11 @@ def _selected(
     effects = [table.numbers(other).abs() for other in matches(table.headings, _SCORES)]
     is_signed = at in matches(table.headings, _EFFECTS)
     scores, title = (scores.abs(), f"the size of {title}") if is_signed else (scores, title)
-    rows = rows.assign(rank=scores if is_p else -scores, tie=-effects[0] if effects else 0)
+    rows = rows.assign(rank=scores if is_low_best else -scores, tie=-effects[0] if effects else 0)
     rows, how = rows.dropna(subset="rank").sort_values(["rank", "tie", "gene"]), ""
     if threshold is not None:
-        rows = rows[rows["rank"] <= (threshold if is_p else -threshold)]
-        how = f", {title} {'at most' if is_p else 'at least'} {threshold:g}"
+        rows = rows[rows["rank"] <= (threshold if is_low_best else -threshold)]
+        how = f", {title} {'at most' if is_low_best else 'at least'} {threshold:g}"
     if top is not None:
         rows, how = rows.groupby("set").head(top), f"{how}, the best {top:,} by {title}"
     return rows, how

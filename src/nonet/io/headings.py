@@ -17,7 +17,8 @@ _NOUNS = (
     "gene|protein|node|vertex|symbol|name|identifier|accession|entry|source|target|from|bait|prey"
     "|interactor|partner|participant|entity|regulator|ligand|receptor|ensembl|entrez|uniprot"
     "|weight|score|value|label|class|cluster|column|first|second|index|description|kinase|prot"
-    "|relation|start|substrate|mirna|mrna|drug|disease|parent|child|list|candidate|query|(up|down)regulated"
+    "|relation|start|host|virus|sender|receiver|origin|destination"
+    "|substrate|mirna|mrna|drug|disease|parent|child|list|candidate|query|(up|down)regulated"
 )
 _QUALIFIERS = r"id|to|official|preferred|human|mouse|yeast|up|down|[absxy]|(?<!\d)[12]"
 _HEADING = re.compile(f"({_QUALIFIERS})*({_NOUNS})({_NOUNS}|{_QUALIFIERS})*|hits?|degs?")
@@ -59,7 +60,7 @@ def known_headings(row: Row, others: list[Row], roles: Roles) -> int:
 def may_be_heading(cell: str) -> bool:
     """Whether `cell` heads columns as often as it names nodes, like V1, gene2 and ID1."""
     return bool(
-        PLACEHOLDER.fullmatch(cell) or re.fullmatch(f"(id|tf|{_NOUNS})[12ab]?|tg", key(cell))
+        PLACEHOLDER.fullmatch(cell) or re.fullmatch(f"(id|tf|orf|{_NOUNS})[12ab]?|tg", key(cell))
     )
 
 
