@@ -43,6 +43,8 @@ def _predict(views: Views, hierarchy: Hierarchy, problem: Problem, folds: np.nda
         held = implied if problem.propagated else trusted
         columns = np.union1d(np.flatnonzero(held.sum(0) >= LEAST_POSITIVES), tasks)
         labels = Labels.of(held[:, columns], trusted, term_likeness(hierarchy, columns))
+        if not problem.propagated and hierarchy.parents.nnz:
+            labels = labels.with_channel(implied[:, columns])
         unknown, tasks = (implied > held)[:, columns].T.tocsr(), np.searchsorted(columns, tasks)
     else:
         known, tasks = problem.known, np.arange(len(problem.tasks))

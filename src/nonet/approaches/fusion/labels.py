@@ -1,6 +1,6 @@
 """The labels that experts are asked about: a term's own, and those of the terms around it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -41,6 +41,10 @@ class Labels:
         logs = np.log(np.maximum(counts, 1), dtype=np.float32)
         return cls(tuple(channels), counts > 0, logs)
 
+    def with_channel(self, held: sparse.csr_array) -> "Labels":
+        """Add `(nodes, terms)` labels to ask the experts about."""
+        return replace(self, channels=(*self.channels, held.T.tocsr().astype(np.float32)))
+
     @property
     def positives(self) -> sparse.csr_array:
         return self.channels[0]
@@ -61,9 +65,8 @@ def forecast_labels(
     of one that is still to be made.
     """
     listed = known.trusted + known.weak
-    channels = Labels.of(listed @ implies, listed, likeness).channels
-    channels += ((known.trusted @ implies).T.tocsr().astype(np.float32),)
-    return Labels(channels, mapped)
+    labels = Labels.of(listed @ implies, listed, likeness).with_channel(known.trusted @ implies)
+    return Labels(labels.channels, mapped)
 
 
 def term_likeness(hierarchy: Hierarchy, columns: np.ndarray) -> sparse.csr_array:

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 FOLDS = 5
 # A term teaches the stacking model if it has this many positives, or if no term has.
 LEAST_POSITIVES = 8
-_MOST_TERMS, _POSITIVES_A_TERM, _MOST_POSITIVES = 300, 150, 12_000
+_MOST_TERMS, _POSITIVES_A_TERM, _MOST_POSITIVES = 300, 200, 12_000
 _ADDITIONS_A_TERM = 60
 _NEGATIVES_A_POSITIVE, _LEAST_NEGATIVES = 8, 250
 # What one protein gains reaches many terms at once, so additions say less than their number.
@@ -81,9 +81,10 @@ def learn_from_additions(examples: list[Examples], seed: int) -> Stacker:
 
 
 def _spread(terms: np.ndarray, sizes: np.ndarray) -> np.ndarray:
-    """Choose up to _MOST_TERMS of `terms`, evenly from the largest to the smallest."""
-    by_size = terms[np.argsort(-sizes[terms], kind="stable")]
-    return by_size[np.linspace(0, len(terms) - 1, min(len(terms), _MOST_TERMS)).astype(int)]
+    """Choose up to _MOST_TERMS of `terms`, of all sizes. The few large ones teach the most."""
+    by_size, steps = terms[np.argsort(-sizes[terms], kind="stable")], min(len(terms), _MOST_TERMS)
+    skipped = (len(terms) - steps) * np.linspace(0, 1, steps) ** 2
+    return by_size[np.arange(steps) + skipped.astype(int)]
 
 
 def _sample(
