@@ -13,13 +13,16 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from study import add_dataset, problems_of, read_config, read_dataset
 
+from nonet.approaches.in_memory import InMemory
 from nonet.approaches.neural.concatenated import diffpool_encoder
 from nonet.approaches.neural.devices import steady_cpu
 from nonet.approaches.neural.gcn import NonGcn
 from nonet.approaches.neural.model import Model
 from nonet.approaches.neural.stack import Stack, Targets
+from nonet.benchmarking import settings_for
+from nonet.dataset.dataset import Dataset
+from nonet.evaluation.paper import paper
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from approaches.neural.plain import PlainDiffPool, PlainGcn, classify
@@ -96,17 +99,18 @@ def diffpool_epoch(data, seed):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    add_dataset(parser)
+    parser.add_argument("dataset", help="a study's folder, such as results/human")
     parser.add_argument("--only", choices=["gcn", "diffpool"])
     parser.add_argument("--hidden", type=int, default=128, help="the width of GCN-2")
     arguments = parser.parse_args()
-    data, tasks = read_dataset(arguments.dataset, read_config(None))
+    dataset = Dataset.load(arguments.dataset)
+    data = InMemory.of(dataset, settings_for(dataset, {}))
     with steady_cpu():
         if arguments.only != "gcn":
             for seed in range(3):
                 diffpool_epoch(data, seed)
         if arguments.only != "diffpool":
-            problems = problems_of(tasks, data.config, arguments.dataset.name, "gcn2")
+            problems, _ = paper(dataset, data.config)
             gcn_epoch(data, problems, arguments.hidden)
 
 

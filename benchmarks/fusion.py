@@ -25,7 +25,9 @@ from nonet.seeds import generator
 
 def variants(data, forecast):
     """Leave out each source in turn, and then all but the network, structures and sequences."""
-    further = [name for name, source in data.evidence.items() if forecast or source.group not in HINDSIGHT]
+    further = [
+        name for name, source in data.evidence.items() if forecast or source.group not in HINDSIGHT
+    ]
     further += ["annotations"] * forecast
     return [*([name] for name in ("network", "structure", "sequence", *further)), further]
 

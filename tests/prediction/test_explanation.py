@@ -1,9 +1,11 @@
+from copy import copy
+
 import numpy as np
 import pandas as pd
 import pytest
 from click.testing import CliRunner
 from scipy.special import expit
-from toy_study import MEMBERS, NAMES, toy_model
+from toy_study import AMINO_ACIDS, FAMILY, MEMBERS, NAMES, changed, toy_data, toy_model
 
 from nonet.cli.main import main
 from nonet.prediction.statuses import NEW
@@ -82,3 +84,14 @@ def test_the_command_names_what_is_wrong(folder, arguments, message):
     result = explain(folder, *arguments)
     assert result.exit_code == 2
     assert message in result.output
+
+
+def test_a_homologues_aligned_range_shows_what_is_missing():
+    data, rng = toy_data(), np.random.default_rng(0)
+    shared, domain = ("".join(rng.choice(list(AMINO_ACIDS), size)) for size in (80, 120))
+    name = NAMES[FAMILY == 0][0]
+    sequences = np.where(name == NAMES, shared, domain + shared)
+    model = copy(toy_model())
+    model.data = changed(data, nodes=data.nodes.assign(sequence=sequences))
+    links = model.explain(name, "family").drivers.query("source == 'sequence'")["link"]
+    assert links.iloc[0] == "homologue, 200 bits, residues 1-80 of 80 align with its 121-200 of 200"

@@ -126,3 +126,47 @@ def test_a_folder_that_holds_no_usable_model_is_refused(tmp_path):
     ]:
         with pytest.raises(nonet.InputError, match=message):
             nonet.Model.load(folder)
+
+
+def test_sources_are_switched_off_by_name_or_group():
+    model = nonet.Model.fit(toy_data(dated=True), without=["structure", "publications"], threads=1)
+    assert list(model.sources) == ["network", "sequence", "annotations"]
+    for names, message in [
+        (["papers"], "`papers` is none of network, structure"),
+        (["network", "structure", "sequence"], "leaves no source"),
+    ]:
+        with pytest.raises(nonet.InputError, match=message):
+            nonet.Model.fit(toy_data(), without=names)
+
+
+def test_users_networks_sets_and_vectors_each_have_their_own_share():
+    rng, names = np.random.default_rng(0), [f"N{number:03d}" for number in range(240)]
+    kinds = {kind: rng.permutation(240) // 60 for kind in ("weights", "linked", "grouped", "near")}
+    top = nx.Graph()
+    for first, second in rng.integers(0, 240, (5000, 2)):
+        same = kinds["weights"][first] == kinds["weights"][second]
+        top.add_edge(names[first], names[second], weight=10.0 if same else 0.1)
+    linked = nx.Graph(
+        (names[a], names[b])
+        for a, b in rng.integers(0, 240, (3000, 2))
+        if kinds["linked"][a] == kinds["linked"][b]
+    )
+    grouped = {
+        f"set{n}": rng.choice(np.array(names)[kinds["grouped"] == n % 4], 12, False).tolist()
+        for n in range(60)
+    }
+    near = pd.DataFrame(np.eye(4)[kinds["near"]] + rng.normal(0, 0.2, (240, 4)), names)
+    labels = {
+        name: ["any", *(k for k in kinds if kinds[k][n] == 0)] for n, name in enumerate(names)
+    }
+    sources = {
+        "networks": {"linked": linked},
+        "sets": {"grouped": grouped},
+        "vectors": {"near": near},
+    }
+    model = nonet.Model.fit(nonet.Dataset.from_networkx(top, labels=labels, **sources), threads=1)
+
+    for term, kind in kinds.items():
+        assert model.terms["term_precision"][row_of(model, term)] > 0.8
+        why = model.explain(names[kind.argmin()], term)
+        assert max(why.sources, key=why.parts.get) == {"weights": "network"}.get(term, term)

@@ -18,7 +18,7 @@ _FILES = {
     "earlier/annotations": "earlier_annotations.parquet",
 }
 _SOURCES = ("evidence", "earlier/evidence")
-_PROVIDED = r"publications|domains|genetic|string_\w+|language_model"
+PROVIDED = r"publications|domains|genetic|string_\w+|language_model"
 
 
 def check_source_names(names: Iterable[str]) -> None:
@@ -27,7 +27,7 @@ def check_source_names(names: Iterable[str]) -> None:
     for name in names:
         if not re.fullmatch(r"[A-Za-z0-9][\w-]{0,49}", name):
             raise ValueError(f"`{name}` cannot name a source. Use letters, digits, _ and -")
-        if re.fullmatch(_PROVIDED, name.lower()):
+        if re.fullmatch(PROVIDED, name.lower()):
             raise ValueError(f"`{name}` is the name of a built-in source. Call yours `my_{name}`")
         if name.lower() in seen:
             raise ValueError(f"`{name}` names two of `networks`, `sets` and `vectors`")

@@ -1,5 +1,6 @@
 """Fusion's views of further evidence: one recipe for networks, one for sets and one for vectors."""
 
+import re
 from collections.abc import Collection, Mapping
 from typing import Any
 
@@ -7,6 +8,8 @@ import numpy as np
 from scipy import sparse
 from threadpoolctl import threadpool_limits
 
+from nonet.dataset.layout import PROVIDED
+from nonet.errors import InputError
 from nonet.features.fusion_views import alike, neighbourhoods, scaled, z_scores
 from nonet.features.similarity import leading_components, nearest, scaled_columns, unit_rows
 from nonet.features.views import View, Views, lacking, pack, unpack, without_hindsight
@@ -23,7 +26,7 @@ LARGEST_PAPER, _LARGEST_TERM = 100, 1500
 def evidence_views(
     network: NetworkOfNetworks, evidence: Mapping[str, Evidence], *, threads: int | None = None
 ) -> Arrays:
-    views = {}
+    views: Views = {}
     with threadpool_limits(1):  # The order of sums must not depend on the cores.
         for name, source in sorted(evidence.items()):
             if abs(source.values).sum():
@@ -48,6 +51,12 @@ def all_views(
     Only a forecast gives the `known` annotations, and only it gets the views with hindsight.
     """
     views = unpack(inputs["fusion_views"]) | unpack(inputs["evidence_views"])
+    offered = dict.fromkeys([*GROUPS, *(name for view in views.values() for name in view.sources)])
+    for name in without:
+        if name not in offered and not re.fullmatch(PROVIDED, name):
+            raise InputError(f"`fusion.without`: `{name}` is none of {', '.join(offered)}.")
+    if not without_hindsight(lacking(views, without)):
+        raise InputError("`fusion.without` leaves no source that cross-validation may use.")
     if known is None:
         views = without_hindsight(views)
     elif "annotations" not in without:
@@ -123,7 +132,9 @@ def _vector_views(vectors: np.ndarray, sources: dict, threads: int | None) -> Vi
     typical = np.sqrt(np.square(components).sum(1).mean())
     directions[present] = unit_rows(components, max(typical, 1e-6))
     return {
-        "near": View(alike(unit_rows(directions), 30, threads), sources, "similar vector"),
+        "near": View(
+            scaled(alike(unit_rows(directions), 30, threads), 1), sources, "similar vector"
+        ),
         "block": View(scaled(directions, 1), sources, "similar vector"),
     }
 

@@ -59,7 +59,7 @@ class _Packed(View):
         self.traits = arrays.get(f"{prefix} traits")
 
     @cached_property
-    def values(self) -> Any:  # type: ignore[override]
+    def values(self) -> Any:
         parts = group(self._arrays, self._prefix)
         if self.kind == "block":
             return parts["rows"] * parts["steps"]

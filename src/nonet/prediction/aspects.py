@@ -166,7 +166,9 @@ class Aspect:
     @cached_property
     def _listed(self) -> Labels:
         likeness = self.weights["likeness"]
-        return forecast_labels(self.data.known, self._implies, likeness, self.data.mapped)
+        return forecast_labels(
+            self.views, self.data.known, self._implies, likeness, self.data.mapped
+        )
 
     def _likeness(self) -> sparse.csr_array:
         return term_likeness(self.data.hierarchy, self.columns)

@@ -235,13 +235,26 @@ def _link(model: Model, source: str, view: View, node: int, other: int) -> str:
         facts = ["interacts"] * (other in ours)
         facts += [f"{shared} shared partner{'s' * (shared > 1)}"] * (shared > 0)
     elif source == "sequence" and model.homologues is not None:
-        bits = model.homologues[node, other]
-        facts = [f"homologue, {bits:.0f} bits"] * bool(bits)
+        if bits := model.homologues[node, other]:
+            facts = [f"homologue, {bits:.0f} bits", *_aligned(model.data.nodes, node, other)]
     elif evidence and evidence.kind == "sets":
         both = np.flatnonzero(evidence.values[[node, other]].sum(0) == 2)
         smallest = both[np.argsort(evidence.values[:, both].sum(0), kind="stable")[:2]]
-        more = [f"and {len(both) - 2} more"] * (len(both) > 2)
-        facts = [
-            " ".join(["both in", ", ".join(map(str, evidence.columns[smallest])), *more])
-        ] * bool(len(both))
+        more = f" and {len(both) - 2} more" * (len(both) > 2)
+        if len(both):
+            facts = [f"both in {', '.join(map(str, evidence.columns[smallest]))}{more}"]
     return ", ".join(facts) or view.link
+
+
+def _aligned(nodes: pd.DataFrame, node: int, other: int) -> list[str]:
+    """Name the aligned ranges, in which a homologue's domain may be missing."""
+    from nonet.proteins.search import search  # numba takes a second to load.
+
+    ours, theirs = nodes["sequence"].iloc[[node, other]]
+    if not (ours and theirs):
+        return []
+    return [
+        f"residues {hit.query_start}-{hit.query_end} of {len(ours)} align with its "
+        f"{hit.target_start}-{hit.target_end} of {len(theirs)}"
+        for hit in search([ours], [theirs], ranges=True).itertuples()
+    ]

@@ -50,7 +50,7 @@ def learn_forecast(aspect: Aspect, earlier_views: Views, seed: int, threads: int
         return None
     views = {name: view for name, view in earlier_views.items() if name in aspect.views}
     implies = data.hierarchy.ancestors[:, columns]
-    labels = forecast_labels(earlier.known, implies, aspect.weights["likeness"], data.mapped)
+    labels = forecast_labels(views, earlier.known, implies, aspect.weights["likeness"], data.mapped)
     nodes, half = np.arange(len(data.nodes)), aspect.folds % 2 == 0
     lessons = map_threads(
         lambda rows: added_examples(views, labels, rows, added[:, rows], seed),

@@ -27,7 +27,10 @@ def draw_explanation(explanation: Explanation, path: PathLike) -> None:
     steps.margins(x=0.25)
     steps.set(title="Sources, added up", xlabel="Log-odds")
 
-    labels = [f"{row.symbol} ({row.link})" for row in drivers.itertuples()]
+    labels = [
+        f"{row.symbol} ({textwrap.shorten(row.link, 45, placeholder='…')})"
+        for row in drivers.itertuples()
+    ]
     colours = [colour_of[source] for source in drivers["source"]]
     bars.barh(range(len(drivers)), drivers["log_odds"], color=colours)
     bars.set_yticks(range(len(drivers)), labels)

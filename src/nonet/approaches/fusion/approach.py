@@ -25,13 +25,12 @@ from nonet.graph.tasks import POSITIVE, UNKNOWN
 def fit_score(
     inputs: Inputs, problems: Sequence[Problem], fusion: Mapping[str, Collection[str]]
 ) -> Iterator[Outcome]:
-    without = fusion["without"]
     hierarchy, folds = inputs["hierarchy"], node_folds(inputs["nodes"], 0)
     earlier = next((problem.annotations for problem in problems if problem.forecast), None)
-    views = all_views(inputs, earlier, without)
+    views = all_views(inputs, earlier, fusion["without"])
     for problem in problems:
         if problem.forecast:
-            yield Outcome(_forecast(views, hierarchy, problem, "annotations" not in without).T)
+            yield Outcome(_forecast(views, hierarchy, problem).T)
         else:
             yield Outcome(_predict(without_hindsight(views), hierarchy, problem, folds).T)
 
@@ -57,14 +56,12 @@ def _predict(views: Views, hierarchy: Hierarchy, problem: Problem, folds: np.nda
     return labels.base[tasks, None] + scorer.lifts(problem.test, tasks)
 
 
-def _forecast(views: Views, hierarchy: Hierarchy, problem: Problem, weak: bool) -> np.ndarray:
+def _forecast(views: Views, hierarchy: Hierarchy, problem: Problem) -> np.ndarray:
     assert problem.annotations
     known, later, columns = problem.annotations, problem.validation, hierarchy.index(problem.tasks)
-    if not weak:
-        known = known._replace(weak=known.trusted)
     mapped = np.isin(np.arange(known.trusted.shape[0]), problem.train.nodes)
     likeness = term_likeness(hierarchy, columns)
-    labels = forecast_labels(known, hierarchy.ancestors[:, columns], likeness, mapped)
+    labels = forecast_labels(views, known, hierarchy.ancestors[:, columns], likeness, mapped)
     examples = added_examples(views, labels, later.nodes, later.labels.T, problem.seed)
     stacker = learn_from_additions(examples, problem.seed)
     lifts = Scorer(views, labels, stacker).lifts(problem.test, np.arange(len(columns)))

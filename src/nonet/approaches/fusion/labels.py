@@ -7,6 +7,7 @@ import pandas as pd
 from scipy import sparse
 
 from nonet.features.similarity import scaled_columns, unit_rows
+from nonet.features.views import Views
 from nonet.graph.annotations import Annotations
 from nonet.graph.hierarchy import Hierarchy
 
@@ -57,14 +58,19 @@ class Labels:
 
 
 def forecast_labels(
-    known: Annotations, implies: sparse.csr_array, likeness: sparse.csr_array, mapped: np.ndarray
+    views: Views,
+    known: Annotations,
+    implies: sparse.csr_array,
+    likeness: sparse.csr_array,
+    mapped: np.ndarray,
 ) -> Labels:
     """Return all that is listed, under any evidence, of the terms in the columns of `implies`.
 
     Under cross-validation an inferred annotation may be a copy of a hidden one. It cannot be a copy
-    of one that is still to be made.
+    of one that is still to be made. If the `views` lack `annotations`, only trusted ones count.
     """
-    listed = known.trusted + known.weak
+    inferred = any("annotations" in view.sources for view in views.values())
+    listed = known.trusted + known.weak if inferred else known.trusted
     labels = Labels.of(listed @ implies, listed, likeness).with_channel(known.trusted @ implies)
     return Labels(labels.channels, mapped)
 
