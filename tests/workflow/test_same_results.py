@@ -55,7 +55,8 @@ def undisturbed(tmp_path_factory):
 def kill_after_a_job(folder, delay):
     """Kill the run and its jobs, as a power cut would, `delay` seconds after a job has ended."""
     command = [*SNAKEMAKE, "--cores", "2", "--nolock", *reduced()]
-    with psutil.Popen(command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as run:
+    streams = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    with psutil.Popen(command, cwd=folder, env=os.environ | {"TMPDIR": folder}, **streams) as run:
         for line in run.stdout:
             if b"Finished jobid" in line:
                 time.sleep(delay)

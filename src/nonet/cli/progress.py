@@ -150,7 +150,7 @@ class LogHandler(LogHandlerBase):
     def _begin(self, planned: dict[str, int]) -> None:
         self._progress = progress = Progress(planned, time.monotonic())
         stages = ", ".join(f"{stage} {count}" for stage, count in progress.planned.items())
-        self._say(f"{progress.planned.total()} steps to run, for {self._results}/: {stages}.")
+        self._say(f"Steps to run for {self._results}/: {stages}.")
         threading.Thread(target=self._tick, daemon=True).start()
 
     def _start(self, facts: dict[str, Any]) -> None:
@@ -172,8 +172,9 @@ class LogHandler(LogHandlerBase):
 
     def _fail(self, jobid: int, remark: str | None) -> None:
         job = self._failed[jobid] = self._progress.running.pop(jobid)
-        unexplained = f"The step `{job.name}` stopped without a message. {remark or ''}"
-        causes = logged(job.log, "ERROR") or [f"{unexplained.strip()} Did it run out of memory?"]
+        unexplained = f"The step `{job.name}` logged no error. {remark or ''}".strip()
+        guess = "Unless you interrupted it or a cause is shown above, it ran out of memory or time."
+        causes = logged(job.log, "ERROR") or [f"{unexplained} {guess}"]
         self._say(f"nonet: {causes[-1]}")
 
     def _is_new(self, text: str) -> bool:

@@ -26,9 +26,10 @@ from typing import Any
 
 from threadpoolctl import threadpool_limits
 
-# Once a job has imported a module of these packages, later jobs find it loaded.
+# Once a job has imported such a module, later jobs find it loaded. Of torch only the package
+# itself is safe: a module that it loads on demand may start CUDA, which does not survive a fork.
 _SHARED = re.compile(
-    r"(matplotlib|networkx|numba|numpy|pandas|pyarrow|scipy|sklearn|snakemake|torch)\b"
+    r"(matplotlib|networkx|numba|numpy|pandas|pyarrow|scipy|sklearn|snakemake)\b|torch$"
 )
 
 
