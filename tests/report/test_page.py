@@ -8,6 +8,7 @@ from small_data import small_dataset
 
 from nonet.config.study import load_config
 from nonet.io.tables import write_table
+from nonet.jobs.plan import Plan
 from nonet.jobs.provenance import provenance
 from nonet.report.methods import running_times
 from nonet.report.opening import opening
@@ -24,6 +25,7 @@ LEVELS = {
     "strict": {"degree": 0.2, "fusion": 0.4},
     "temporal": {"degree": 0.11, "fusion": 0.3},
 }
+SCORE_COLUMNS = ["dataset", "protocol", "approach", "metric", "value"]
 CLASSES = {"name": "own", "exclusive": True}
 
 
@@ -35,8 +37,7 @@ def made_study(folder, levels, config, facts, metric="aupr", **parts):
         table = intervals(values, metric=metric)
         write_table(table, folder / f"tables/intervals/{protocol}/{name}.tsv")
         scores += [(name, protocol, approach, metric, at) for approach, at in values.items()]
-    columns = ["dataset", "protocol", "approach", "metric", "value"]
-    write_table(pd.DataFrame(scores, columns=columns), folder / "scores.tsv")
+    write_table(pd.DataFrame(scores, columns=SCORE_COLUMNS), folder / "scores.tsv")
     rows, tables = compared()
     write_table(rows[: len(rows) * (metric == "aupr")], folder / "tables/comparison.tsv")
     for key, table in tables.items() if metric == "aupr" else ():
@@ -132,6 +133,22 @@ def test_a_users_classes_are_neither_proteins_nor_go_terms(open_page, tmp_path):
     assert "always guessing the largest class scores 0.100" in top
     assert "protein" not in top
     assert (tmp_path / "figures/paper/own/classes.pdf").exists()
+
+
+def test_a_synthetic_study_opens_with_its_verdicts(open_page, tmp_path):
+    grid = {"across": [5], "rewire": [0, 50, 75]}
+    config = load_config({"name": "grid", "studies": ["synthetic"], "synthetic": grid})
+    scores = []
+    for name, combined in zip(Plan(config).datasets, (0.9, 0.52, 0.3), strict=True):
+        levels = {"l2_sign": 0.5, "gcn2": combined}
+        table = intervals(levels, chance=0.25, metric="accuracy")
+        write_table(table, tmp_path / f"tables/intervals/paper/{name}.tsv")
+        scores += [(name, "paper", approach, "accuracy", at) for approach, at in levels.items()]
+    write_table(pd.DataFrame(scores, columns=SCORE_COLUMNS), tmp_path / "scores.tsv")
+    study = Study(tmp_path, list(tmp_path.iterdir()), provenance(config, {}))
+    top = open_page(report_page(study), 360).find_element(By.ID, "opening").text
+    assert "alone on 1 and clearly worse on 1; on 1 there is no clear difference" in top
+    assert "without a test, it wins on 2 and loses on 1" in top
 
 
 def test_a_file_that_was_not_given_is_not_in_the_study(tmp_path):
