@@ -40,6 +40,12 @@ def test_a_pipeline_appends(tmp_path):
     assert (tmp_path / "all.tsv").read_text().startswith("earlier\nnode\t")
 
 
+def test_an_empty_name_is_refused(tmp_path):
+    (edges := tmp_path / "edges.tsv").write_text("a b\nb c\n")
+    result = CliRunner().invoke(main, ["graphlets", str(edges), "-o", ""])
+    assert result.exit_code == 2 and "name a file" in result.stderr
+
+
 @pytest.mark.parametrize(
     ("name", "message"),
     [

@@ -23,7 +23,7 @@ class _Output(click.Path):
     def convert(self, value: Any, param: Any, ctx: Any) -> Any:
         path = super().convert("/dev/stdout" if value == "-" else value, param, ctx)
         assert isinstance(path, Path)
-        if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".zip") or str(value).endswith("/"):
+        if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".zip") or str(value)[-1:] in "/":
             self.fail(f"{value}: name a file such as x.tsv, x.csv, x.tsv.gz or x.parquet.")
         folder = next(parent for parent in path.absolute().parents if parent.exists())
         if not is_stream(path) and not (folder.is_dir() and os.access(folder, os.W_OK)):

@@ -2,7 +2,6 @@
 
 import logging
 import os
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -26,64 +25,48 @@ def read_evidence(
 
     `source` is a file, or else a networkx graph, the members of each set, or a table by node.
     """
-    path = source if _is_file(source) else f"`{key}`"
-    reader: Any = {"networks": _Network, "sets": _Sets, "vectors": _Vectors}[key](source)
-    node = place(reader.names, nodes, outsiders)["node"].to_numpy()
+    is_file = isinstance(source, str | os.PathLike)
+
+    def naming(names: list[str]) -> sparse.csr_array:
+        return _naming(source if is_file else f"`{key}`", names, nodes, outsiders, ledger)
+
+    if key == "networks":
+        graph = read_graph(source, option="")
+        logging.info("%s", graph.account)
+        weights = graph.adjacency if graph.weights is None else graph.weights
+        named = naming(graph.names.tolist())
+        upper = sparse.triu(named @ weights.astype(np.float32) @ named.T, k=1, format="csr")
+        return Evidence("network", "network", (upper + upper.T).tocsr())
+    if key == "sets":
+        given = read_sets(source) if is_file else source
+        sets = dict(sorted((str(name), list(map(str, given[name]))) for name in given))
+        members = pd.Series(list(sets.values())).explode().dropna()
+        codes, names = pd.factorize(members, sort=True)
+        cells = np.ones(len(codes), bool), (codes, members.index)
+        holds = naming(names.tolist()) @ sparse.csr_array(cells, shape=(len(names), len(sets)))
+        return Evidence("sets", "own", holds.astype(bool), np.array(list(sets)))
+    table = read_vectors(source)
+    named = naming(table.index.tolist())
+    means = named @ table.to_numpy(np.float32) / np.maximum(named.sum(1), 1)[:, None]
+    return Evidence("vectors", "own", means)
+
+
+def _naming(
+    path: Any, names: list[str], nodes: pd.DataFrame, outsiders: pd.DataFrame | None, ledger: Ledger
+) -> sparse.csr_array:
+    """Row i marks the file's `names` for node i, which may be several."""
+    node = place(names, nodes, outsiders)["node"].to_numpy()
     numbers = set(map(str, range(len(node) + 1)))
-    if numbers >= set(reader.names) and numbers.isdisjoint(nodes["name"]):
+    if numbers >= set(names) and numbers.isdisjoint(nodes["name"]):
         # They would be taken for Entrez ids.
         raise InputError(f"{path}: its nodes are numbered like rows. Give them their names.")
     placed = np.flatnonzero(node >= 0)
     if not len(placed):
-        first = reader.names[0]
         raise InputError(
-            f"{path}: none of its names is a node of the network; the first is {first}. "
-            + hint(first, nodes["symbol"].tolist())
+            f"{path}: none of its names is a node of the network; the first is {names[0]}. "
+            + hint(names[0], nodes["symbol"].tolist())
         )
     logging.info("%s: %d of its %d names are nodes.", path, len(placed), len(node))
-    # Row i marks the file's names for node i, which may be several.
-    naming = sparse.csr_array(
-        (np.ones(len(placed), np.float32), (node[placed], placed)), shape=(len(nodes), len(node))
-    )
-    ledger.drop("not a node of the network", np.asarray(reader.names)[node < 0].tolist())
-    return reader.evidence(naming)
-
-
-def _is_file(source: Any) -> bool:
-    return isinstance(source, str | os.PathLike)
-
-
-class _Network:
-    def __init__(self, source: Any) -> None:
-        self.graph = read_graph(source, option="")
-        self.names: Sequence[str] = self.graph.names.tolist()
-        logging.info("%s", self.graph.account)
-
-    def evidence(self, naming: sparse.csr_array) -> Evidence:
-        weights = self.graph.adjacency if self.graph.weights is None else self.graph.weights
-        upper = sparse.triu(naming @ weights.astype(np.float32) @ naming.T, k=1, format="csr")
-        return Evidence("network", "network", (upper + upper.T).tocsr())
-
-
-class _Sets:
-    def __init__(self, source: Any) -> None:
-        sets = read_sets(source) if _is_file(source) else source
-        self.sets = dict(sorted((str(name), list(map(str, sets[name]))) for name in sets))
-        self.members = pd.Series(list(self.sets.values())).explode().dropna()
-        self.codes, names = pd.factorize(self.members, sort=True)
-        self.names: Sequence[str] = names.tolist()
-
-    def evidence(self, naming: sparse.csr_array) -> Evidence:
-        cells = np.ones(len(self.codes), bool), (self.codes, self.members.index)
-        holds = sparse.csr_array(cells, shape=(len(self.names), len(self.sets)))
-        return Evidence("sets", "own", (naming @ holds).astype(bool), np.array(list(self.sets)))
-
-
-class _Vectors:
-    def __init__(self, source: Any) -> None:
-        self.table = read_vectors(source)
-        self.names: Sequence[str] = self.table.index.tolist()
-
-    def evidence(self, naming: sparse.csr_array) -> Evidence:
-        means = naming @ self.table.to_numpy(np.float32) / np.maximum(naming.sum(1), 1)[:, None]
-        return Evidence("vectors", "own", means)
+    ledger.drop("not a node of the network", np.asarray(names)[node < 0].tolist())
+    marks = np.ones(len(placed), np.float32), (node[placed], placed)
+    return sparse.csr_array(marks, shape=(len(nodes), len(node)))

@@ -4,7 +4,6 @@ import logging
 import os
 import re
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -17,7 +16,7 @@ from nonet.graph.records import ANNOTATION_COLUMNS
 from nonet.io.atomic import PathLike
 from nonet.io.delimited import Columns, Table
 from nonet.io.gene_lists import GENE_HEADINGS, read_sets
-from nonet.io.headings import MISSING, matches
+from nonet.io.headings import MISSING
 from nonet.io.ledger import Ledger
 from nonet.io.names import hint, listing
 from nonet.io.streams import format_suffix, read_text
@@ -129,16 +128,11 @@ def _read_rows(
         text = _GAF + re.sub("(?m)^!.*", "", text)
     known = set(names)
     table = Table.read(path, _ROLES, 2, columns, text=text, option="own.label_columns", nodes=known)
-    for at in matches(table.headings, ["qualifier"]):
-        is_denied = table.column(at).str.contains(r"\bNOT\b").to_numpy()
-        table = replace(table, cells=table.cells.select(~is_denied))
+    for at in table.headed("qualifier"):
+        table = table.where(~table.column(at).str.contains(r"\bNOT\b"))
     node, holders = _columns(table, known)
-    logging.info(
-        "%s: nodes from %s, labels from %s.",
-        path,
-        table.title(node),
-        listing([*map(table.title, holders)]),
-    )
+    titles = listing(list(map(table.title, holders)))
+    logging.info("%s: nodes from %s, labels from %s.", path, table.title(node), titles)
     if len(holders) > 1:
         marks = pd.DataFrame({table.headings[at]: table.numbers(at) for at in holders})
         marks = marks.dropna(how="all") > 0
@@ -161,7 +155,7 @@ def _columns(table: Table, known: set[str]) -> tuple[int, list[int]]:
         return found["node"], [found["label"]]
     hits = [len(known.intersection(table.column(at).unique())) for at in range(table.width)]
     # BioMart and UniProt give several kinds of name, of which the network has one.
-    kinds = matches(table.headings, ["node", *_ROLES["node"]])
+    kinds = table.headed("node", *_ROLES["node"])
     node = max([at for at in kinds if hits[at]] or range(table.width), key=hits.__getitem__)
     if not hits[node]:
         node = table.complete(2)["node"]
@@ -174,7 +168,7 @@ def _columns(table: Table, known: set[str]) -> tuple[int, list[int]]:
     if table.headings and len(flags) == len(free) > 1:
         return node, free
     sure, likely = (
-        [at for at in matches(table.headings, patterns) if at in free]
+        [at for at in table.headed(*patterns) if at in free]
         for patterns in (["label", _ROLES["label"][0]], _ROLES["label"][1:])
     )
     choices = sure[:1] or likely or free

@@ -60,10 +60,4 @@ def _rank(record: Record, name: str) -> tuple[bool, bool, bool, int, Record]:
     """First comes the node's very name, then UniProt's canonical entry, and then the longest."""
     word = record.header.split()[0]
     is_isoform = bool(re.match(r"\w\w\|\w+-\d+\|", word))
-    return (
-        word != name,
-        not word.startswith("sp|"),
-        is_isoform,
-        -len(record.sequence),
-        record,
-    )
+    return word != name, not word.startswith("sp|"), is_isoform, -len(record.sequence), record

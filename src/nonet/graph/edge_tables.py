@@ -1,7 +1,7 @@
 """Edges from a delimited table: an edge list, an adjacency matrix or Cytoscape's edge table."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import combinations, product
 
 import numpy as np
@@ -60,20 +60,15 @@ def table_edges(table: Table) -> EdgeList:
 def edge_table(table: Table) -> EdgeList:
     has_ends = table.is_chosen and table.found.keys() != {"weight"}
     found = table.complete(2) if has_ends else _columns(table)
-    is_mitab = bool(matches(table.headings, ["ids?interactora"]))
+    is_mitab = bool(table.headed("ids?interactora"))
     if is_mitab:  # A row may have one interactor, or say that two do not interact.
         kept = table.column(found["target"]) != "-"
-        for at in matches(table.headings, ["negative"]):
+        for at in table.headed("negative"):
             kept &= table.column(at).str.lower() != "true"
-        table = replace(table, cells=table.cells.select(kept.to_numpy()))
+        table = table.where(kept)
     edges = pd.DataFrame({end: table.names(found[end]) for end in ("source", "target")})
-    for end in ("source", "target"):
-        if is_mitab:
-            edges[end] = edges[end].str.replace(r'^[^:]*:|\|.*|"', "", regex=True)
-        if (floats := edges[end].str.endswith(".0")).any():  # As pandas writes ids.
-            edges[end] = edges[end].mask(
-                floats, edges[end].str.replace(r"^(\d+)\.0$", r"\1", regex=True)
-            )
+    if is_mitab:
+        edges = edges.apply(lambda ids: ids.str.replace(r'^[^:]*:|\|.*|"', "", regex=True))
     if "weight" in found:
         edges["weight"] = table.numbers(found["weight"])
         if not (finite := np.isfinite(edges["weight"])).all():
@@ -88,11 +83,7 @@ def _columns(table: Table) -> dict[str, int]:
     """Of several headings for the ends, take two of one kind whose columns have names in common."""
     found, headings = dict(table.found), table.headings
     sources, targets = (
-        [
-            (kind, at)
-            for kind, pattern in enumerate(EDGE_ROLES[end])
-            for at in matches(headings, [pattern])
-        ]
+        [(kind, at) for kind, form in enumerate(EDGE_ROLES[end]) for at in table.headed(form)]
         for end in ("source", "target")
     )
     pairs = sorted((i != j, i + j, a, b) for (i, a), (j, b) in product(sources, targets) if a != b)
@@ -100,7 +91,7 @@ def _columns(table: Table) -> dict[str, int]:
     if is_guess and key(headings[found["weight"]]) != "weight":
         is_text = not table.column(found["weight"]).str.match(r"-?[.\d]").any()
         # BioGRID's scores are few, and each paper's are on a scale of their own.
-        if is_text or matches(headings, ["experimentalsystem"]):
+        if is_text or table.headed("experimentalsystem"):
             del found["weight"]
     if not pairs:
         return found if {"source", "target"} <= found.keys() else _by_position(table, found)
@@ -120,10 +111,8 @@ def _shared(table: Table, first: int, second: int) -> float:
 
 def _by_position(table: Table, found: dict[str, int]) -> dict[str, int]:
     """Find the two columns of nodes, where the cells leave only one way to read them."""
-    weight, widths = (
-        {role: at for role, at in found.items() if role == "weight"},
-        table.cells.widths,
-    )
+    weight = {role: at for role, at in found.items() if role == "weight"}
+    widths = table.cells.widths
     # pandas heads neither column of a stacked matrix's pairs.
     has_row_names = table.headings[:1] == [""] and table.headings[1:2] != [""]
     free = list(range(has_row_names, min(table.width, 20)))
@@ -185,7 +174,7 @@ def _refuse_unlikely(table: Table, found: dict[str, int], edges: pd.DataFrame) -
     if len(gaps := names[names.isin(MISSING) & (is_odd | ~names.isin(["NA", "nan"]))]):
         raise refusal(f"`{gaps[0]}` looks like a missing name", "Remove its rows.")
     rest = [at for at in range(table.width) if at not in found.values()]
-    verdicts = {*rest} & {*matches(table.headings, ["label|class|y|(is)?(interact.*|edge)"])}
+    verdicts = {*rest} & {*table.headed("label|class|y|(is)?(interact.*|edge)")}
     for at in rest if len(rest) == 1 and "weight" not in found else verdicts:
         is_other = matches([table.title(at)], [".*(directed|sign|selected|rownames)"])
         if not is_other and table.is_yes_or_no(at) and table.numbers(at).nunique() > 1:
@@ -196,7 +185,7 @@ def _refuse_unlikely(table: Table, found: dict[str, int], edges: pd.DataFrame) -
     if "weight" in edges and edges["weight"].between(0, 1e-9, "right").any():
         cause = "the third column may hold p-values or E-values, where low is strong"
         raise refusal(cause, "If so, remove it.")
-    if "weight" in edges and table.column(found["weight"]).str.fullmatch(r"\d{7,}").all():
+    if "weight" in edges and edges["weight"].min() > 1e6:
         raise refusal("the third column may hold PubMed ids or times", "If so, remove it.")
     # ORCA's input starts with the numbers of nodes and of edges.
     are_counts = first.isdigit() and second == str(len(edges) - 1) and table.cells.widths[0] == 2
@@ -239,7 +228,7 @@ def _matrix(table: Table) -> EdgeList | None:
 
 def cytoscape_edges(table: Table) -> EdgeList | None:
     """Cytoscape's edge table has the ends only in each edge's name, `TP53 (pp) MDM2`."""
-    for at in [] if table.is_chosen else matches(table.headings, ["name", "sharedname"]):
+    for at in [] if table.is_chosen else table.headed("name", "sharedname"):
         edges = table.column(at).str.extract(r"^(?P<source>.+?) \([^()]*\) (?P<target>.+)$")
         if edges.notna().all(axis=None):
             if "weight" in table.found:

@@ -116,6 +116,13 @@ class Table:
         """The cells at a position, indexed by line number."""
         return self.cells.column(at)
 
+    def where(self, kept: pd.Series) -> "Table":
+        return replace(self, cells=self.cells.select(kept.to_numpy()))
+
+    def headed(self, *patterns: str) -> list[int]:
+        """The positions of the headings that fit one of `patterns`, in the patterns' order."""
+        return words.matches(self.headings, patterns)
+
     def title(self, at: int) -> str:
         if not self.headings:
             return f"column {at + 1}"
@@ -158,6 +165,8 @@ class Table:
         cells = self.column(at)
         if cells.str.startswith("'").any():
             cells = cells.str.replace("^'(.+)'$", r"\1", regex=True)
+        if cells.str.endswith(".0").any():  # As pandas writes ids.
+            cells = cells.str.replace(r"^(\d+)\.0$", r"\1", regex=True)
         gaps = cells.isin(BLANK | {"NA"} if self.quotes_names else BLANK)
         if filled and gaps.any():
             cause = f"{cells[gaps].iloc[0] or 'nothing'} in {self.title(at)}, where a name belongs"

@@ -1,7 +1,7 @@
 """Lists and sets of genes, from plain lists, tables of results and GMT files."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import pandas as pd
 
@@ -9,7 +9,7 @@ from nonet.errors import InputError
 from nonet.io.atomic import PathLike
 from nonet.io.cells import SPACES, Cells
 from nonet.io.delimited import Columns, Table
-from nonet.io.headings import MISSING, NUMBER, PLACEHOLDER, Roles, key, matches
+from nonet.io.headings import MISSING, NUMBER, PLACEHOLDER, key
 from nonet.io.names import listing
 from nonet.io.streams import format_suffix, read_text
 
@@ -32,13 +32,7 @@ _ANY_P_VALUE = (*_P_VALUES, "(?!.*log).*(fdr|padj|adjp|[pq]val).*")
 _EFFECTS = ("stat|statistic|t|z|zscore", "(avg)?log2?(fc|foldchanges?)|lfc")
 _SCORES, _SETS = ("scores?", *_EFFECTS), ("set|cluster|group",)
 # A `value` is what users name after the gene, without saying whether low or high is best.
-_ROLES: Roles = {
-    "gene": GENE_HEADINGS,
-    "value": (),
-    "set": _SETS,
-    "pvalue": _P_VALUES,
-    "score": _SCORES,
-}
+_ROLES = {"gene": GENE_HEADINGS, "value": (), "set": _SETS, "pvalue": _P_VALUES, "score": _SCORES}
 # As in sp|P04637|P53_HUMAN, TP53|7157, TP53 (7157) and 7157.0.
 _DECORATED = r"^(?:sp|tr)\|([\w-]+)\|\w+$|\|\d+$| \(.*\)$|(?<=\d)\.0$"
 # Protein groups, probes and enrichment tools name several genes in a cell.
@@ -71,28 +65,18 @@ def read_gene_lists(
     Without either, a scored table must be short, or significant in every row.
     In messages, the names of these options start with `prefix`.
     """
-    is_cut = threshold is not None or top is not None
     if format_suffix(path) == ".gmt":
-        if is_cut:
+        if threshold is not None or top is not None:
             raise InputError(f"{path}: a GMT file has no scores to cut at.")
         sets = read_sets(path)
         return GeneLists(sets, f"{path}: {len(sets):,} gene set{'s' * (len(sets) > 1)} (GMT).")
     text = read_text(path)
     if re.match(r"[^\t\n]+\t(http\S+|na|)\t[A-Za-z]\S*\t[A-Za-z]", text):
         raise InputError(f"{path}: this looks like a GMT file. If it is, end its name with .gmt.")
-    if printed := re.match(
-        r"\s*([\w.]+ *(<-|=) *)?(?=\[|\{'|(c|Index|array)\()", text
-    ):  # R, Python
-        text = re.sub(r"(?m)^\s*\[\d+\]|\w+\(|dtype=.*|[][{})'\"]", " ", text[printed.end() :])
-    text = re.sub(
-        r"\A[A-Z\d]+_\w+\n(# ?http|> |na$)", "#", text, flags=re.MULTILINE
-    )  # MSigDB's title
-    # Numbering, remarks and a lead-in, as people type them.
-    text = re.sub(r"(?im)\A\s*genes?(:|(?=\n.*,.*,))|^ *\d+[.)] +", "", text)
-    text = re.sub(r"(?m)^([\w.-]+) (\([^\t\n]*?\)$|- [^\t\n]*$)", r"\1", text)
+    text = _undressed(text)
     table = Table.read(path, _ROLES, 1, columns, text=text, option=f"{prefix}columns")
-    for at in matches(table.headings, ["reverse|(potential)?contaminant"]):  # MaxQuant's decoys
-        table = replace(table, cells=table.cells.select((table.column(at) != "+").to_numpy()))
+    for at in table.headed("reverse|(potential)?contaminant"):  # MaxQuant's decoys
+        table = table.where(table.column(at) != "+")
     names = None if columns or table.headings else _plain_list(table, text)
     if names is None:
         genes, sources = _gene_rows(table)
@@ -100,7 +84,7 @@ def read_gene_lists(
         scores = _score_columns(table, sources)
     else:
         rows, how, scores = pd.DataFrame({"gene": names}, dtype="str"), "a list", []
-    grouping = table.found.get("set", next(iter(matches(table.headings, _SETS)), None))
+    grouping = table.found.get("set", next(iter(table.headed(*_SETS)), None))
     is_grouped = scores or columns or len(rows) > SHORT_TABLE or "set" in table.headings
     groups = table.column(grouping) if is_grouped and grouping is not None else pd.Series()
     rows["set"] = groups if groups.nunique() > 1 else ""
@@ -145,6 +129,15 @@ def read_sets(path: PathLike) -> dict[str, list[str]]:
     return {name: by_line.get(line, []) for line, name in names.items()}
 
 
+def _undressed(text: str) -> str:
+    """Remove what R and Python print around a list, MSigDB's title, and what people type."""
+    if code := re.match(r"\s*([\w.]+ *(<-|=) *)?(?=\[|\{'|(c|Index|array)\()", text):
+        text = re.sub(r"(?m)^\s*\[\d+\]|\w+\(|dtype=.*|[][{})'\"]", " ", text[code.end() :])
+    text = re.sub(r"(?m)\A[A-Z\d]+_\w+\n(# ?http|> |na$)", "#", text)
+    text = re.sub(r"(?im)\A\s*genes?(:|(?=\n.*,.*,))|^ *\d+[.)] +", "", text)
+    return re.sub(r"(?m)^([\w.-]+) (\([^\t\n]*?\)$|- [^\t\n]*$)", r"\1", text)
+
+
 def _plain_list(table: Table, text: str) -> list[str] | None:
     """All names of a file without headings, unless it has columns of different kinds."""
     cells = table.cells.melt(0)["cell"]
@@ -175,7 +168,7 @@ def _gene_columns(table: Table) -> list[int]:
         return len(cells) > 0 and is_other.mean() < 0.5 and not table.is_row_numbers(at)
 
     headings, has_row_names = table.headings, table.headings[:1] == [""]
-    headed = list(filter(holds_names, matches(headings, GENE_HEADINGS)))
+    headed = list(filter(holds_names, table.headed(*GENE_HEADINGS)))
     if has_row_names and not table.is_numeric(0):  # R heads a named vector's values `x`.
         headed = [*(at for at in headed if headings[at] != "x" or not table.is_numeric(at)), 0]
     # A column called just `id` may number the rows.
@@ -184,7 +177,7 @@ def _gene_columns(table: Table) -> list[int]:
     named = [at for at in range(table.width) if holds_names(at)]
     named = [at for at in named if table.column(at).duplicated().mean() < 0.3]
     texts = [at for at in named if not table.is_numeric(at)]
-    ids = [at for at in named if at not in matches(headings, ["length"])]
+    ids = [at for at in named if at not in table.headed("length")]
     # Under a heading that is not known, numbers may be anything.
     is_unnamed = all(not headings or PLACEHOLDER.fullmatch(headings[at] or "0") for at in ids)
     if len(found := texts or headed or ids * (is_unnamed or table.width == 1)) != 1:
@@ -199,7 +192,7 @@ def _gene_rows(table: Table) -> tuple[pd.Series, list[int]]:
     genes = pd.Series("", table.column(0).index, dtype="str")
     for at in reversed(candidates):
         cells = table.names(at, filled=False)
-        if at in matches(table.headings, ["genenames"]):  # UniProt adds the synonyms.
+        if at in table.headed("genenames"):  # UniProt adds the synonyms.
             cells = cells.str.replace(r"(\w) [^;]*", r"\1", regex=True)
         genes = cells.mask(cells.isin(MISSING), genes)
     return genes, candidates
@@ -208,13 +201,13 @@ def _gene_rows(table: Table) -> tuple[pd.Series, list[int]]:
 def _score_columns(table: Table, genes: list[int]) -> list[int]:
     """The column that is named as the score; or else all that may be."""
     chosen = [at for role, at in table.found.items() if role not in ("gene", "set")]
-    if named := chosen * table.is_chosen or matches(table.headings, _P_VALUES):
+    if named := chosen * table.is_chosen or table.headed(*_P_VALUES):
         return named[:1]
-    idle = {*genes, *matches(table.headings, ["", _NOT_SCORES, *_SETS])}
+    idle = {*genes, *table.headed("", _NOT_SCORES, *_SETS)}
     others = [at for at in range(table.width) if at not in idle and not table.is_row_numbers(at)]
     others = [at for at in others if table.is_numeric(at) and table.column(at).any()]
-    p_values = [at for at in matches(table.headings, _ANY_P_VALUE) if at in others]
-    return p_values or matches(table.headings, [*_SCORES, "rank"])[:1] or others
+    p_values = [at for at in table.headed(*_ANY_P_VALUE) if at in others]
+    return p_values or table.headed(*_SCORES, "rank")[:1] or others
 
 
 def _selected(
@@ -227,19 +220,13 @@ def _selected(
 ) -> tuple[pd.DataFrame, str]:
     at, is_sure = columns[0], len(columns) == 1
     title = table.title(at) if is_sure else "a column"
-    is_low_best = at == table.found.get("pvalue") or at in matches(
-        table.headings, [*_ANY_P_VALUE, ".*rank"]
-    )
-    is_flag = (
-        is_sure and not is_low_best and table.is_yes_or_no(at) and table.numbers(at).nunique() > 1
-    )
+    ascends = at in [table.found.get("pvalue"), *table.headed(*_ANY_P_VALUE, ".*rank")]
+    is_flag = is_sure and not ascends and table.is_yes_or_no(at) and table.numbers(at).nunique() > 1
     if threshold is None and top is None:
         if is_flag:
             advice = f"Give `{prefix}threshold 1` for the marked rows, or 0 for all."
             raise table.doubt(f"{title} may say which genes belong", advice=advice)
-        if len(rows) <= SHORT_TABLE or (
-            is_low_best and (table.numbers(at) <= USUAL_THRESHOLD).all()
-        ):
+        if len(rows) <= SHORT_TABLE or (ascends and (table.numbers(at) <= USUAL_THRESHOLD).all()):
             return rows, ", all rows"
         advice = f"Choose rows by {title} with `{prefix}threshold` or `{prefix}top-genes`."
         raise table.doubt(f"{len(rows):,} scored rows are a ranking, not a list", advice=advice)
@@ -251,20 +238,20 @@ def _selected(
         titles = listing(list(map(table.title, columns)), 6)
         raise table.doubt(f"any of {titles} may hold the score", advice=advice)
     scores = table.numbers(at)
-    if not is_low_best and not is_flag and not (table.is_chosen and table.found.get("score") == at):
-        if scores.dropna().between(0, 1).all() and at not in matches(table.headings, _SCORES):
+    if not ascends and not is_flag and not (table.is_chosen and table.found.get("score") == at):
+        if scores.dropna().between(0, 1).all() and at not in table.headed(*_SCORES):
             raise table.doubt(f"{title} could hold p-values or scores", advice=advice)
         if 0 < (threshold or 0) <= USUAL_THRESHOLD and scores.abs().max() > 1:
             raise table.doubt(f"{threshold} suits p-values, but {title} holds none", advice=advice)
     # Adjusted p-values tie, and the smallest are 0; the size of the effect then decides.
-    effects = [table.numbers(other).abs() for other in matches(table.headings, _SCORES)]
-    is_signed = at in matches(table.headings, _EFFECTS)
+    effects = [table.numbers(other).abs() for other in table.headed(*_SCORES)]
+    is_signed = at in table.headed(*_EFFECTS)
     scores, title = (scores.abs(), f"the size of {title}") if is_signed else (scores, title)
-    rows = rows.assign(rank=scores if is_low_best else -scores, tie=-effects[0] if effects else 0)
+    rows = rows.assign(rank=scores if ascends else -scores, tie=-effects[0] if effects else 0)
     rows, how = rows.dropna(subset="rank").sort_values(["rank", "tie", "gene"]), ""
     if threshold is not None:
-        rows = rows[rows["rank"] <= (threshold if is_low_best else -threshold)]
-        how = f", {title} {'at most' if is_low_best else 'at least'} {threshold:g}"
+        rows = rows[rows["rank"] <= (threshold if ascends else -threshold)]
+        how = f", {title} {'at most' if ascends else 'at least'} {threshold:g}"
     if top is not None:
         rows, how = rows.groupby("set").head(top), f"{how}, the best {top:,} by {title}"
     return rows, how
