@@ -30,6 +30,7 @@ MpiDefault=none
 SelectType=select/cons_tres
 SelectTypeParameters=CR_Core_Memory
 SchedulerParameters=batch_sched_delay=0,sched_min_interval=0
+MinJobAge=3600
 SlurmdParameters=config_overrides
 GresTypes=gpu
 StateSaveLocation=/run/slurm/state
