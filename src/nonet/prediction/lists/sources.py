@@ -80,8 +80,8 @@ def sources_of(
     for view in views.values():
         key, *others = view.sources.items()
         # Networks and sets have experts of their own, to which only the papers' block adds.
-        adds = key[1] == "literature" and not view.is_graph
-        if not others and (key not in stored or adds):
+        adds = key[1] == "literature" and view.kind == "block"
+        if not others and view.kind != "sets" and (key not in stored or adds):
             own_views.setdefault(key, []).append(view)
     groups = chosen_groups(evidence, [of for _, of in own_views])
     sources = []
