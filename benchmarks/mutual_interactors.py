@@ -13,7 +13,8 @@ import pandas as pd
 from list_data import is_for_design, network, published_folds
 
 from nonet.prediction.lists.folds import Seeds
-from nonet.prediction.lists.network import NetworkExpert, network_arrays
+from nonet.prediction.lists.geometry import network_arrays
+from nonet.prediction.lists.network import NetworkExpert
 
 MEASURES = ["recall_25", "recall_100", "average_precision", "auroc"]
 

@@ -159,7 +159,7 @@ def _write(
         if outputs["report"]:
             write_text(list_page(data, rankings, title, hits), outputs["report"])
         if outputs["picture"]:
-            write_figure(draw_list(data, *rankings.values(), hits=hits), outputs["picture"])
+            write_figure(draw_list(data, next(iter(rankings.values())), hits), outputs["picture"])
 
 
 def _placed(placements: Any) -> list[str]:

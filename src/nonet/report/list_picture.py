@@ -1,5 +1,7 @@
 """A network picture of a gene list and its best hits."""
 
+from typing import Any
+
 import networkx as nx
 import numpy as np
 import pandas as pd
@@ -14,7 +16,7 @@ from nonet.report.style import GREY, INK, PALETTE, styled
 
 MOST_GENES, MOST_HITS = 40, 60
 _WIDTH, _FONT, _LONGEST_NAME = 7.0, 7.5, 18
-_KINDS = {
+_KINDS: dict[str, dict[str, Any]] = {
     "listed gene": {"facecolor": "#1F4E79", "edgecolor": "#1F4E79"},
     "new hit": {"facecolor": "#FFD98A", "edgecolor": "#B97A00"},
     "new hit, below the cut": {"facecolor": "white", "edgecolor": "#B97A00"},
@@ -52,7 +54,7 @@ def draw_list(data: Dataset, ranking: Ranking, hits: int = 20) -> Figure:
     edges = nx.to_pandas_edgelist(graph).reindex(columns=["source", "target", "link"])
     colours = dict(zip(sorted(set(edges["link"]) - {"interacts"}), _TIES * 9, strict=False))
     for link, same in edges.groupby("link"):
-        look = {"color": colours.get(link, GREY), "linewidth": 0.9, "linestyle": (0, (3, 1.5))}
+        look: dict[str, Any] = {"color": colours.get(link, GREY), "linewidth": 0.9, "linestyle": (0, (3, 1.5))}
         if link == "interacts":  # The more there are, the fainter.
             look |= {
                 "linewidth": 0.6,

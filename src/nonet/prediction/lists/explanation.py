@@ -36,10 +36,12 @@ def explain_gene(
                 names = nodes.iloc[listed[gene]][["accession", "symbol"]]
                 rows.append((source.name, *names, share * ties[gene] / ties.sum(), link))
     columns = ["source", "accession", "symbol", "log_odds", "link"]
+    title = f"a list of {len(listed):,} genes"
     return Explanation(
         nodes["symbol"].iloc[node],
         nodes["accession"].iloc[node],
-        *[f"a list of {len(listed):,} genes"] * 2,
+        title,
+        title,
         float(expit(log_odds)),
         "listed" if node in listed else "unlisted",
         {name: float(part) for name, part in parts.items()},

@@ -17,7 +17,8 @@ from nonet.io.arrays import Arrays, group, prefixed
 from nonet.prediction.groups import Choice, chosen_groups
 from nonet.prediction.lists.enrichment import term_arrays
 from nonet.prediction.lists.experts import Expert, Links, SetsExpert, ViewsExpert, set_arrays
-from nonet.prediction.lists.network import NetworkExpert, network_arrays
+from nonet.prediction.lists.geometry import network_arrays
+from nonet.prediction.lists.network import NetworkExpert
 
 if TYPE_CHECKING:
     from nonet.graph.files import Network
