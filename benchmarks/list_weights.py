@@ -214,7 +214,11 @@ def main():
     parser.add_argument("results", type=Path, help="a human study's folder")
     arguments, rng = parser.parse_args(), np.random.default_rng(0)
     study = nonet.Dataset.load(arguments.results)
-    lists = [one for net, sets, count in tasks(arguments.data, study, rng) for one in examples(net, sets, count, rng)]
+    lists = [
+        one
+        for net, sets, count in tasks(arguments.data, study, rng)
+        for one in examples(net, sets, count, rng)
+    ]
     weights = fit(lists)
     save_arrays(weights, Path(network_module.__file__).with_name(WEIGHTS_FILE))
     print(f"Fitted {sum(map(np.size, weights.values())):,} numbers to {len(lists):,} lists.")

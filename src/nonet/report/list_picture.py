@@ -54,7 +54,11 @@ def draw_list(data: Dataset, ranking: Ranking, hits: int = 20) -> Figure:
     edges = nx.to_pandas_edgelist(graph).reindex(columns=["source", "target", "link"])
     colours = dict(zip(sorted(set(edges["link"]) - {"interacts"}), _TIES * 9, strict=False))
     for link, same in edges.groupby("link"):
-        look: dict[str, Any] = {"color": colours.get(link, GREY), "linewidth": 0.9, "linestyle": (0, (3, 1.5))}
+        look: dict[str, Any] = {
+            "color": colours.get(link, GREY),
+            "linewidth": 0.9,
+            "linestyle": (0, (3, 1.5)),
+        }
         if link == "interacts":  # The more there are, the fainter.
             look |= {
                 "linewidth": 0.6,

@@ -61,19 +61,13 @@ class Geometry:
     """
 
     def __init__(self, weights: sparse.csr_array, arrays: Arrays) -> None:
-        self.row, self.facts, self._lengths = arrays["row"], arrays["facts"], arrays["lengths"]
+        self.row, self.facts, self.lengths = arrays["row"], arrays["facts"], arrays["lengths"]
         self._centre, self._ridge = arrays["centre"], arrays["ridge"]
         self.edges = _linked_part(weights, self.row)
         self.position = arrays["position"] * np.float32(1 / 32767)
         self.coarse = unit_rows(self.position[:, :_COARSE_AXES])
         strengths = self.edges.sum(1)
-        self.degree, self._damping = np.maximum(strengths, 1), (strengths + 1) ** -_DAMPING
-
-    def cosine_sums(self, values: np.ndarray) -> np.ndarray:
-        """Sum `(rows, columns)` values by the cosine between the nodes' closed neighbourhoods."""
-        values = values / self._lengths[:, None]
-        values = (self.edges @ values + values) * self._damping[:, None]
-        return (self.edges @ values + values) / self._lengths[:, None]
+        self.degree, self.damping = np.maximum(strengths, 1), (strengths + 1) ** -_DAMPING
 
     def regression(self, rows: np.ndarray, labels: np.ndarray) -> np.ndarray:
         """Return all rows' estimates by ridge regression on position, if only `rows` have labels."""
@@ -84,7 +78,7 @@ class Geometry:
         """For each row in `seeds`, yield its partners and the rows most like it, and the
         `(inputs, pairs)` that describe its ties to them."""
         edges, degree, size = self.edges, self.degree, len(self.degree)
-        by_partner = np.c_[self._damping, 1 / degree, np.ones(size, np.float32)]
+        by_partner = np.c_[self.damping, 1 / degree, np.ones(size, np.float32)]
         chance = np.square(degree).sum() / degree.sum() ** 2
         for some in np.split(seeds, range(_SEEDS_A_BATCH, len(seeds), _SEEDS_A_BATCH)):
             for seed, nearness in zip(some, self.position[some] @ self.position.T, strict=True):
@@ -92,8 +86,8 @@ class Geometry:
                 partners = edges.indices[own]
                 weight[partners] = edges.data[own]
                 sums = edges[partners].T @ (by_partner[partners] * edges.data[own, None])
-                cosine = sums[:, 0] + weight * (self._damping + self._damping[seed])
-                cosine /= self._lengths * self._lengths[seed]
+                cosine = sums[:, 0] + weight * (self.damping + self.damping[seed])
+                cosine /= self.lengths * self.lengths[seed]
                 cosine[seed] = nearness[seed] = 0
                 rows = np.flatnonzero((weight > 0) | _is_close(cosine) | _is_close(nearness))
                 cosine, nearness, (_, rare, shared) = cosine[rows], nearness[rows], sums[rows].T

@@ -82,35 +82,37 @@ class NetworkExpert(Expert):
 
     def votes(self, seeds: Seeds) -> "NetworkVotes":
         geometry, (ties, origin) = self.geometry, self.ties_of(seeds.nodes)
-        edges, degree, rows = geometry.edges, geometry.degree[:, None], geometry.row[seeds.nodes]
-        cells = seeds.folds[origin] * len(degree) + self.rows[ties]
-        parts = np.ones(len(ties), np.float32), cells, np.arange(len(ties) + 1)
-        direct = sparse.csc_array(parts, (seeds.count * len(degree), len(ties))) @ self.ties[ties]
-        direct = direct.reshape(seeds.count, len(degree), -1)
-        damped, squared, *_, counted = direct[..., _FIXED].T
+        rows, size = geometry.row[seeds.nodes], len(geometry.degree)
+        votes = np.zeros((len(_FLOORS) + 2, seeds.count, size), np.float32)
+        cells, cell = np.unique(seeds.folds[origin] * size + self.rows[ties], return_inverse=True)
+        parts = np.ones(len(ties), np.float32), cell, np.arange(len(ties) + 1)
+        direct = sparse.csc_array(parts, (len(cells), len(ties))) @ self.ties[ties]
+        votes.reshape(len(votes), -1)[: _FIXED.stop, cells] = direct.T
+        damped, squared, *_, counted = votes[_FIXED]
 
-        def step(*votes: np.ndarray) -> list[np.ndarray]:
-            return np.hsplit(edges @ np.hstack(votes), len(votes))
+        def step(*starts: np.ndarray) -> np.ndarray:
+            """Walk one edge from each of several starts at once, which is quicker."""
+            ends = geometry.edges @ np.vstack(starts).T
+            return np.ascontiguousarray(ends.T).reshape(len(starts), seeds.count, size)
 
-        second = step(
-            damped / degree**0.5, counted / degree, damped / degree, squared / degree**0.5
+        # A cosine between closed neighbourhoods is two steps, each of which may also stay.
+        degree, damping, lengths = geometry.degree, geometry.damping, geometry.lengths
+        labels = seeds.by_fold * (rows < size - 1)
+        half = labels / lengths[rows] @ geometry.edges[rows]
+        half[:, rows] += labels / lengths[rows]
+        half, root = half * damping, np.sqrt(degree)
+        *second, cosine = step(
+            damped / root, counted / degree, damped / degree, squared / root, half
         )
-        (third,) = step(second[2] / degree)
-        labels = seeds.by_fold.T * (rows < len(degree) - 1)[:, None]
-        marked = np.zeros((len(degree), seeds.count), np.float32)
-        marked[rows] = labels
-        cosine = geometry.cosine_sums(marked)
-        walks = [*second, third, *step(third / degree), cosine, geometry.cosine_sums(cosine)]
-        signed = [
-            geometry.regression(rows, labels) / LEAST_ESTIMATE,
-            geometry.coarse @ (geometry.coarse[rows].T @ labels),
-        ]
-        votes = np.concatenate(
-            [direct.transpose(2, 0, 1), np.transpose([*walks, *signed], (0, 2, 1))]
-        )
-        return NetworkVotes(
-            geometry, Seeds(rows, seeds.folds, seeds.count), np.ascontiguousarray(votes)
-        )
+        cosine = (cosine + half) / lengths
+        third, half = step(second[2] / degree, cosine / lengths)
+        half = (half + cosine / lengths) * damping
+        fourth, further = step(third / degree, half)
+        walks = [*second, third, fourth, cosine, (further + half) / lengths]
+        walks.append(geometry.regression(rows, labels.T).T / LEAST_ESTIMATE)
+        walks.append(labels @ geometry.coarse[rows] @ geometry.coarse.T)
+        np.stack(walks, out=votes[_FIXED.stop :])
+        return NetworkVotes(geometry, Seeds(rows, seeds.folds, seeds.count), votes)
 
 
 @dataclass(frozen=True)
