@@ -1,8 +1,8 @@
 """Hide a third of each gene set, and find it again; or time `nonet predict`.
 
 The sets are a seeded sample of those that took no part in design. The peers come from scikit-learn:
-logistic regression on adjacency rows, which is GenePlexus's method, and ridge regression on the same
-annotations and papers as nonet has. Each peer is given its best penalty, chosen on the test itself.
+logistic regression on adjacency rows, which is GenePlexus's method, and ridge regression on nonet's
+own annotations and papers. Each peer is given its better penalty, chosen on the test itself.
 """
 
 import argparse

@@ -9,7 +9,6 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from torch import nn
 from list_data import (
     YEAST_NETWORKS,
     go_sets,
@@ -23,6 +22,7 @@ from list_data import (
     yeast_terms,
 )
 from scipy import sparse
+from torch import nn
 
 import nonet
 from nonet.io.arrays import save_arrays
@@ -96,7 +96,7 @@ class Unfitted(NetworkExpert):
 
 def examples(weights, sets, count, rng):
     """Yield, for each list, the inputs of its hidden members and of sampled others; the list's
-    context; how many nodes each row stands for; and the inputs of the rows' ties, with their row."""
+    context; how many nodes each row stands for; and the inputs and rows of their ties."""
     sets = [nodes for name, nodes in sets.items() if is_for_design(name)]
     if not (sets := [sets[at] for at in rng.permutation(len(sets))[:count]]):
         return
@@ -105,7 +105,7 @@ def examples(weights, sets, count, rng):
     for members in sets:
         folds = min(len(members), 8)
         seeds = Seeds(members, rng.permutation(len(members)) % folds, folds)
-        votes, mix = expert.votes(seeds), 1 - np.eye(folds, dtype=np.float32)
+        (votes,), mix = expert.votes([seeds]), 1 - np.eye(folds, dtype=np.float32)
         inputs, context = votes.inputs(mix, slice(None))[LEARNT_VOTES:], votes.context(mix)
         others, (ties, origin) = np.delete(row, members), expert.ties_of(members)
         numbers = sparse.csc_array(

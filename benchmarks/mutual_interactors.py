@@ -22,7 +22,8 @@ MEASURES = ["recall_25", "recall_100", "average_precision", "auroc"]
 def measures(expert, members, folds):
     """Return each measure's mean over the folds. A tie counts against the hidden gene."""
     count = folds.max() + 1
-    scores = expert.votes(Seeds(members, folds, count)).opinions(1 - np.eye(count, dtype="f4"))[0]
+    (votes,) = expert.votes([Seeds(members, folds, count)])
+    scores = votes.opinions(1 - np.eye(count, dtype="f4"))[0]
     found = []
     for fold in np.unique(folds):
         others = np.delete(scores[fold], members)

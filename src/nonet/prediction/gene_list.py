@@ -2,21 +2,24 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import chain
 from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 from scipy.special import expit
+from threadpoolctl import threadpool_limits
 
 from nonet.dataset.dataset import Dataset
 from nonet.evaluation.measures import average_precision, random_aupr
 from nonet.graph.edges import edges_of
 from nonet.graph.tasks import NEGATIVE, POSITIVE, UNKNOWN
 from nonet.io.arrays import group
+from nonet.parallel import map_threads
 from nonet.prediction.groups import Choice
 from nonet.prediction.lists.enrichment import Terms
 from nonet.prediction.lists.placing import GeneList, Genes, placed_lists
-from nonet.prediction.lists.ranker import Ranker
+from nonet.prediction.lists.ranker import Ranker, Scores
 from nonet.prediction.lists.reasons import reasons
 from nonet.prediction.lists.verdict import SIGNIFICANT, best_cut, beyond_degree
 
@@ -25,6 +28,7 @@ if TYPE_CHECKING:
 
 # So many new hits are given a reason. Further down there is little to give.
 EXPLAINED = 500
+_LISTS_A_BATCH = 4
 WITHOUT_HINDSIGHT = "without literature and annotations"
 
 
@@ -120,6 +124,7 @@ def rank_genes(
     return rank_sets(known, {"": genes}, negatives, evidence=evidence, rows=rows)[""]
 
 
+@threadpool_limits.wrap(1)  # The order of sums must not depend on the cores.
 def rank_sets(
     known: "Model | Dataset",
     sets: Mapping[str, Genes],
@@ -127,6 +132,7 @@ def rank_sets(
     *,
     evidence: Choice = None,
     rows: int | None = None,
+    threads: int | None = None,
 ) -> dict[str, Ranking]:
     """Return the ranking of each set, much faster than one by one.
 
@@ -136,7 +142,14 @@ def rank_sets(
     lists = placed_lists(sets, negatives, data)
     ranker = Ranker(known, np.concatenate([one.listed for one in lists.values()]), evidence)
     terms = Terms(group(ranker.arrays, "terms"))
-    return {name: _ranking(ranker, terms, one, rows) for name, one in lists.items()}
+
+    def ranked(names: list[str]) -> list[Ranking]:
+        some = [lists[name] for name in names]
+        scored = zip(some, ranker.scores(some), strict=True)
+        return [_ranking(ranker, terms, one, scores, rows) for one, scores in scored]
+
+    batches = [list(lists)[at : at + _LISTS_A_BATCH] for at in range(0, len(lists), _LISTS_A_BATCH)]
+    return dict(zip(lists, chain(*map_threads(ranked, batches, threads)), strict=True))
 
 
 def subnetwork(data: Dataset, ranking: Ranking, hits: int = 50) -> pd.DataFrame:
@@ -158,8 +171,10 @@ def subnetwork(data: Dataset, ranking: Ranking, hits: int = 50) -> pd.DataFrame:
     return edges[["source", "target", *edges.columns.drop(["source", "target"])]]
 
 
-def _ranking(ranker: Ranker, terms: Terms, one: GeneList, rows: int | None) -> Ranking:
-    nodes, genes, scores = ranker.data.nodes, one.genes, ranker.scores(one.genes, one.negatives)
+def _ranking(
+    ranker: Ranker, terms: Terms, one: GeneList, scores: Scores, rows: int | None
+) -> Ranking:
+    nodes, genes = ranker.data.nodes, one.genes
     labels = np.full(len(nodes), NEGATIVE if one.negatives is None else UNKNOWN, np.int8)
     labels[one.listed], labels[genes] = NEGATIVE, POSITIVE
     is_gene, counted = labels == POSITIVE, labels != UNKNOWN

@@ -71,7 +71,7 @@ def draw_list(data: Dataset, ranking: Ranking, hits: int = 20) -> Figure:
         box = {"boxstyle": "round,pad=0.3,rounding_size=0.7", "linewidth": 0.7, **_KINDS[kind]}
         ink = "white" if kind == "listed gene" else INK
         axes.text(x, y, name, size=_FONT, color=ink, ha="center", va="center_baseline", bbox=box)
-    figure.legend(handles=key, loc="lower center", ncols=4, fontsize=8)
+    figure.legend(handles=key, loc="lower center", ncols=5 if len(key) == 5 else 4, fontsize=8)
     if data.simulated:
         figure.text(1, 0, "simulated data ", ha="right", va="bottom", size=7, color=GREY)
     return figure

@@ -44,7 +44,7 @@ class Expert(ABC):
     traits: np.ndarray
 
     @abstractmethod
-    def votes(self, seeds: Seeds) -> Votes: ...
+    def votes(self, lists: Sequence[Seeds]) -> Sequence[Votes]: ...
 
     @abstractmethod
     def links(self, genes: np.ndarray, nodes: np.ndarray) -> Links: ...
@@ -79,8 +79,9 @@ class SetsExpert(Expert):
         self._link, kind, *self.trait_kinds = _SETS.get(source, ("shared sets", "sets", "trait"))
         self.kinds = [kind]
 
-    def votes(self, seeds: Seeds) -> Sums:
-        return Sums((self._profile @ seeds.summed(self._profile).T).T[None] / _LEAST_COSINE)
+    def votes(self, lists: Sequence[Seeds]) -> list[Sums]:
+        cosines = self._profile @ Seeds.joined(lists).summed(self._profile).T
+        return list(map(Sums, np.hsplit(np.array([cosines.T / _LEAST_COSINE]), len(lists))))
 
     def links(self, genes: np.ndarray, nodes: np.ndarray) -> Links:
         cosines = (self._profile[nodes] @ self._profile[genes].T).toarray().T
@@ -95,15 +96,15 @@ class ViewsExpert(Expert):
         self.kinds, self.trait_kinds = ["vote" if view.is_graph else ridge for view in views], []
         self.traits = np.zeros((0, views[0].values.shape[0]), np.float32)
 
-    def votes(self, seeds: Seeds) -> Sums:
-        votes = []
+    def votes(self, lists: Sequence[Seeds]) -> list[Sums]:
+        seeds, votes = Seeds.joined(lists), []
         for view in self._views:
             if view.is_graph:
                 votes.append(seeds.summed(view.values) / _LEAST_VOTE)
             else:
                 slopes = seeds.by_fold @ view.values[seeds.nodes] / (view.strengths + 1)
-                votes.append((view.values @ slopes.T).T / LEAST_ESTIMATE)
-        return Sums(np.array(votes))
+                votes.append(slopes / LEAST_ESTIMATE @ view.values.T)
+        return list(map(Sums, np.hsplit(np.array(votes), len(lists))))
 
     def links(self, genes: np.ndarray, nodes: np.ndarray) -> Links:
         graphs = (view for view in self._views if view.is_graph)

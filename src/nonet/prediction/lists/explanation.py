@@ -21,9 +21,10 @@ def explain_gene(
     """
     nodes = model.data.nodes
     node = find_node(protein, nodes, model.data.outsiders)
-    listed = placed_lists({"": genes}, None, model.data)[""].genes
+    one = placed_lists({"": genes}, None, model.data)[""]
+    listed = one.genes
     ranker = Ranker(model, listed, evidence)
-    scores = ranker.scores(listed)
+    (scores,) = ranker.scores([one])
     log_odds, shares = scores.log_odds[node], scores.shares[:, node].astype(float)
     base = np.log(len(listed) / len(nodes))
     parts = {BASE: base, PROFILE: log_odds - base - shares.sum()}

@@ -1,5 +1,6 @@
 """A list's genes in folds. Votes are kept by fold, so that any choice of folds is a sum."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -23,6 +24,13 @@ class Seeds:
         """Deal `nodes` out at random. Those of one protein stay together."""
         kind, kinds = pd.factorize(proteins)
         return cls(nodes, (rng.permutation(len(kinds)) % FOLDS)[kind])
+
+    @classmethod
+    def joined(cls, lists: Sequence["Seeds"]) -> "Seeds":
+        """Put lists with equally many folds side by side, since wide products are quicker."""
+        folds = [seeds.folds + at * seeds.count for at, seeds in enumerate(lists)]
+        nodes = np.concatenate([seeds.nodes for seeds in lists])
+        return cls(nodes, np.concatenate(folds), sum(seeds.count for seeds in lists))
 
     @cached_property
     def by_fold(self) -> np.ndarray:

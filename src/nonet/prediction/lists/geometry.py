@@ -70,9 +70,9 @@ class Geometry:
         self.degree, self.damping = np.maximum(strengths, 1), (strengths + 1) ** -_DAMPING
 
     def regression(self, rows: np.ndarray, labels: np.ndarray) -> np.ndarray:
-        """Return all rows' estimates by ridge regression on position, if only `rows` have labels."""
-        slopes = self._ridge @ ((self.position[rows] - self._centre).T @ labels)
-        return self.position @ slopes - self._centre @ slopes
+        """Estimate `(lists, all rows)` labels from positions, where only `rows` have any."""
+        slopes = labels @ (self.position[rows] - self._centre) @ self._ridge
+        return slopes @ self.position.T - (slopes @ self._centre)[:, None]
 
     def pairs(self, seeds: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         """For each row in `seeds`, yield its partners and the rows most like it, and the

@@ -1,10 +1,11 @@
-"""The expert on one network: two small neural networks that are the same for every network and list.
+"""The expert on one network: two small neural networks, the same for every network and list.
 
 The first turns each tie between a listed gene and another node into votes. The second scores a node
-from the sums of its votes and from walks that start at the list. benchmarks/list_weights.py fits them.
+from the sums of its votes and from walks out of the list. benchmarks/list_weights.py fits them.
 """
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cache
 from importlib.resources import as_file, files
 
@@ -29,7 +30,7 @@ _ROWS_IN_CACHE = 2048
 class NetworkExpert(Expert):
     """Scores nodes for lists whose genes are all among the nodes `listed`.
 
-    `rows[starts[i] : starts[i + 1]]` are tied to row i, and `ties` holds the votes of each such tie.
+    `rows[starts[i] : starts[i + 1]]` are tied to row i, and `ties` holds the votes of each tie.
     """
 
     def __init__(self, weights: sparse.csr_array, arrays: Arrays, listed: np.ndarray) -> None:
@@ -80,7 +81,8 @@ class NetworkExpert(Expert):
             for words, values in strengths.items()
         }
 
-    def votes(self, seeds: Seeds) -> "NetworkVotes":
+    def votes(self, lists: Sequence[Seeds]) -> list["NetworkVotes"]:
+        seeds = Seeds.joined(lists)
         geometry, (ties, origin) = self.geometry, self.ties_of(seeds.nodes)
         rows, size = geometry.row[seeds.nodes], len(geometry.degree)
         votes = np.zeros((len(_FLOORS) + 2, seeds.count, size), np.float32)
@@ -99,7 +101,7 @@ class NetworkExpert(Expert):
         degree, damping, lengths = geometry.degree, geometry.damping, geometry.lengths
         labels = seeds.by_fold * (rows < size - 1)
         half = labels / lengths[rows] @ geometry.edges[rows]
-        half[:, rows] += labels / lengths[rows]
+        np.add.at(half.T, rows, (labels / lengths[rows]).T)
         half, root = half * damping, np.sqrt(degree)
         *second, cosine = step(
             damped / root, counted / degree, damped / degree, squared / root, half
@@ -109,10 +111,11 @@ class NetworkExpert(Expert):
         half = (half + cosine / lengths) * damping
         fourth, further = step(third / degree, half)
         walks = [*second, third, fourth, cosine, (further + half) / lengths]
-        walks.append(geometry.regression(rows, labels.T).T / LEAST_ESTIMATE)
+        walks.append(geometry.regression(rows, labels) / LEAST_ESTIMATE)
         walks.append(labels @ geometry.coarse[rows] @ geometry.coarse.T)
         np.stack(walks, out=votes[_FIXED.stop :])
-        return NetworkVotes(geometry, Seeds(rows, seeds.folds, seeds.count), votes)
+        own = zip(lists, np.hsplit(votes, len(lists)), strict=True)
+        return [NetworkVotes(geometry, replace(s, nodes=geometry.row[s.nodes]), v) for s, v in own]
 
 
 @dataclass(frozen=True)

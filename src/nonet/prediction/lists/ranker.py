@@ -1,5 +1,6 @@
 """Score all nodes for lists of nodes, from the sources of a model or a dataset."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -10,6 +11,7 @@ from nonet.graph.evidence import HINDSIGHT
 from nonet.prediction.groups import Choice
 from nonet.prediction.lists.experts import Votes
 from nonet.prediction.lists.folds import Seeds
+from nonet.prediction.lists.placing import GeneList
 from nonet.prediction.lists.sources import list_arrays, sources_of
 from nonet.prediction.lists.stacking import Prior, Stack
 from nonet.seeds import generator
@@ -82,17 +84,26 @@ class Ranker:
         nodes = self.data.nodes
         self._proteins = nodes["accession"].mask(nodes["accession"] == "", nodes["name"]).array
 
-    def scores(self, genes: np.ndarray, negatives: np.ndarray | None = None) -> Scores:
-        rng = generator(self._seed, "list", *genes)
+    def scores(self, lists: Sequence[GeneList]) -> list[Scores]:
+        """Score several lists at once. All have negatives, or none has."""
 
         def dealt(nodes: np.ndarray) -> Seeds:
+            rng = generator(self._seed, "folds", *nodes)
             return Seeds.dealt(nodes, np.array(self._proteins[nodes]), rng)
 
-        seeds, against = dealt(genes), None if negatives is None else dealt(negatives)
-        votes = [expert.votes(seeds) for _, expert in self._experts]
+        genes = [dealt(one.genes) for one in lists]
+        negatives = [dealt(one.negatives) for one in lists if one.negatives is not None]
+        by_expert = [expert.votes([*genes, *negatives]) for _, expert in self._experts]
+        scores = []
+        for at, seeds in enumerate(genes):
+            votes = [own[at] for own in by_expert]
+            votes += [_Against(own[len(genes) + at]) for own in by_expert if negatives]
+            scores.append(self._stacked(votes, seeds, negatives[at] if negatives else None))
+        return scores
+
+    def _stacked(self, votes: list[Votes], genes: Seeds, against: Seeds | None) -> Scores:
         inputs = [_Input(at, kind, 1) for at, expert in self._experts for kind in expert.kinds]
         if against:
-            votes += [_Against(expert.votes(against)) for _, expert in self._experts]
             inputs += [one._replace(scale=_AGAINST) for one in inputs]
         opinions = len(inputs)
         inputs += [
@@ -100,12 +111,12 @@ class Ranker:
         ]
 
         is_fresh = np.array([source.group not in HINDSIGHT for source in self.sources])
-        prior = self._prior(inputs, opinions, np.ones_like(is_fresh))
-        stack = Stack(votes, self._traits, prior, seeds, against, rng)
-        log_odds, shares = stack.fit(prior)
-        without = None
+        priors = [self._prior(inputs, opinions, np.ones_like(is_fresh))]
         if is_fresh.any() and not is_fresh.all():
-            without = stack.fit(self._prior(inputs, opinions, is_fresh))[0]
+            priors.append(self._prior(inputs, opinions, is_fresh))
+        stack = Stack(votes, self._traits, priors, genes, against, generator(self._seed, "pool"))
+        log_odds, shares = stack.fit(priors[0])
+        without = stack.fit(priors[1])[0] if priors[1:] else None
         owners = np.arange(len(is_fresh))[:, None] == [one.source for one in inputs[:opinions]]
         return Scores(log_odds, owners.astype(np.float32) @ shares[:opinions], without)
 

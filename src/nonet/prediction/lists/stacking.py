@@ -8,14 +8,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit
+from scipy.special import expit, logsumexp
 
 from nonet.prediction.lists.experts import Votes
 from nonet.prediction.lists.folds import FOLDS, Seeds
 
-# Row i leaves fold i out, and the last row is the whole list.
-_MIXES = 1 - np.eye(FOLDS + 1, FOLDS, dtype=np.float32)
-_SAMPLED, _STEPS, _LEAST_UNLABELLED = 200, 8, 20
+_ALL, _WITHOUT = np.ones(FOLDS, np.float32), 1 - np.eye(FOLDS, dtype=np.float32)
+_FIRST, _SECOND = np.triu_indices(FOLDS, 1)
+_BEST, _SAMPLED, _STEPS, _LEAST_UNLISTED = 200, 300, 8, 20
 
 
 @dataclass(frozen=True)
@@ -31,103 +31,127 @@ class Prior:
 
 
 class Stack:
-    """The inputs are all `votes`' opinions in order, and then the `traits`."""
+    """The inputs are all `votes`' opinions in order, and then the `traits`.
+
+    Only the whole list scores every node. Parts of it score a pool: the listed nodes, the best
+    others by any of the `priors`, and a sample of the rest, in which each counts for several.
+    """
 
     def __init__(
         self,
         votes: Sequence[Votes],
         traits: np.ndarray,
-        prior: Prior,
+        priors: Sequence[Prior],
         genes: Seeds,
         negatives: Seeds | None,
         rng: np.random.Generator,
     ) -> None:
-        self._votes, self._traits, self._prior, self._genes = votes, traits, prior, genes
-        self._has_negatives, count = negatives is not None, traits.shape[1]
-        self._fold, self._is_gene = np.full(count, FOLDS), np.zeros(count, bool)
-        for seeds in filter(None, (genes, negatives)):
-            self._fold[seeds.nodes] = seeds.folds
-        self._is_gene[genes.nodes] = True
-        self._inputs = self._opinions(_MIXES, None)
-        self._order = rng.permutation(count)
-        self._examples = [self._inside(fold) for fold in range(FOLDS + 1) if prior.spreads.any()]
+        def inputs(mix: np.ndarray, nodes: np.ndarray | None) -> np.ndarray:
+            own = traits if nodes is None else traits[:, nodes]
+            own = np.broadcast_to(own[:, None], (len(own), len(mix), own.shape[1]))
+            return np.vstack([*(v.opinions(mix, nodes) for v in votes), own], dtype=np.float32)
+
+        self._whole, self._size = inputs(_ALL[None], None)[:, 0], len(genes.nodes)
+        listed = [genes] if negatives is None else [genes, negatives]
+        self._listed = np.concatenate([seeds.nodes for seeds in listed])
+        self._others = np.delete(np.arange(traits.shape[1]), self._listed)
+        others, counts = self._sampled(priors, rng)
+        self._counts = np.r_[np.ones(len(self._listed)), counts].astype(np.float32)
+        self._fold = np.concatenate(
+            [*(seeds.folds for seeds in listed), [FOLDS] * len(others)]
+        ).astype(int)
+        self._has_negatives = negatives is not None
+        pool = np.r_[self._listed, others]
+        self._parts = inputs(_WITHOUT, pool)
+        self._examples = []
+        if any(prior.spreads.any() for prior in priors):
+            pairs = inputs(
+                _WITHOUT[_FIRST] * _WITHOUT[_SECOND], self._listed if negatives else pool
+            )
+            for outer in range(FOLDS):
+                inner = np.flatnonzero((outer == _FIRST) | (outer == _SECOND))
+                self._examples.append(self._inside(pairs[:, inner], outer))
+            self._examples.append(self._inside(self._parts[:, :, : pairs.shape[2]], FOLDS))
 
     def fit(self, prior: Prior) -> tuple[np.ndarray, np.ndarray]:
-        """Return each node's log-odds and `(inputs, nodes)`, what each input added to them."""
+        """Return each node's log-odds, and `(inputs, nodes)`, what each input added to them."""
         weights, free = np.tile(prior.means, (FOLDS + 1, 1)).astype(np.float32), prior.spreads > 0
         own = Prior(prior.means[free], prior.spreads[free], prior.signed[free])
-        for fold, (values, *rest) in enumerate(self._examples):
-            weights[fold, free] = _fitted(values[free], *rest, own)
-        by_fold = np.einsum("fi,ifn->fn", weights, self._inputs).astype(float)
-        listed, usual = np.flatnonzero(self._fold < FOLDS), self._inputs[:, :, self._order[:2000]]
-        usual, fold = usual.mean(2), self._fold[listed]
-        shares = weights[-1, :, None] * (self._inputs[:, -1] - usual[:, -1:])
-        shares[:, listed] = weights[fold].T * (self._inputs[:, fold, listed] - usual[:, fold])
-        for number, scores in enumerate(by_fold):
-            # The odds of the nodes that were not learnt from add up to the length of the list.
-            unseen = scores[(self._fold == number) | (self._fold == FOLDS) | self._has_negatives]
-            total = np.exp(unseen - unseen.max()).sum()
-            scores += np.log(len(self._genes.nodes) / total) - unseen.max()
-        return self._merged(by_fold), shares
-
-    def _opinions(self, mix: np.ndarray, nodes: np.ndarray | None) -> np.ndarray:
-        traits = self._traits if nodes is None else self._traits[:, nodes]
-        traits = np.broadcast_to(traits[:, None], (len(traits), len(mix), traits.shape[1]))
-        return np.vstack([*(v.opinions(mix, nodes) for v in self._votes), traits], dtype=np.float32)
-
-    def _inside(self, outer: int) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-        """Cross-validate without the fold `outer`, whose genes are then like any unlisted node.
-
-        Return the examples' `(inputs, examples)` values, targets, counts and inner folds.
-        """
-        is_learnt = (self._fold != outer) & (self._fold < FOLDS)
-        nodes = np.flatnonzero(is_learnt)
-        counts = np.ones(len(nodes), np.float32)
-        if not self._has_negatives:
-            # Most of what there is to learn lies in the best others, so all of those are taken.
-            others = self._order[~is_learnt[self._order]]
-            rough = (self._prior.means @ self._inputs[:, outer])[others]
-            is_top = rough > np.partition(rough, at := max(len(rough) - _SAMPLED, 0))[at]
-            rest = others[~is_top][:_SAMPLED]
-            nodes = np.r_[nodes, others[is_top], rest]
-            counts = np.r_[counts, np.ones(is_top.sum()), [(~is_top).sum() / len(rest)] * len(rest)]
-        inner = np.delete(np.arange(FOLDS + 1), [outer, FOLDS])
-        if outer == FOLDS:
-            values = self._inputs[:, :FOLDS, nodes]
+        for number, (values, targets, counts, folds) in enumerate(self._examples):
+            weights[number, free] = _fitted(values[free], targets, counts, folds, own)
+        log_odds = (weights[-1] @ self._whole).astype(float)
+        by_fold = np.einsum("fi,ifn->fn", weights[:-1], self._parts).astype(float)
+        if len(self._others) < _LEAST_UNLISTED and self._has_negatives:
+            by_fold -= by_fold.mean(1, keepdims=True)
+            log_odds -= log_odds.mean()
+            log_odds[self._listed] = by_fold[
+                self._fold[: len(self._listed)], range(len(self._listed))
+            ]
         else:
-            values = self._opinions(_MIXES[inner] * _MIXES[outer], nodes)
-        is_unseen = (self._fold[nodes] == inner[:, None]) | ~is_learnt[nodes]
-        fold, at = np.nonzero(is_unseen)
-        targets = (self._is_gene & is_learnt)[nodes[at]]
-        return values[:, fold, at], targets, counts[at], fold
+            # The odds of the unlisted nodes add up to the length of the list.
+            log_odds += np.log(self._size) - logsumexp(log_odds[self._others])
+            log_odds[self._listed] = self._matched(by_fold, np.sort(log_odds[self._others]))
 
-    def _merged(self, by_fold: np.ndarray) -> np.ndarray:
-        """Give each listed node the score that stands where it stood among the unlisted ones.
+        shares = weights[-1, :, None] * (self._whole - self._whole.mean(1, keepdims=True))
+        fold, usual = self._fold[: len(self._listed)], self._parts @ self._counts / len(log_odds)
+        left_out = self._parts[:, fold, range(len(fold))]
+        shares[:, self._listed] = weights[fold].T * (left_out - usual[:, fold])
+        return log_odds, shares
+
+    def _sampled(
+        self, priors: Sequence[Prior], rng: np.random.Generator
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Return the pool's unlisted nodes, and how many each counts for."""
+        others = rng.permutation(self._others)
+        if len(others) <= _BEST + _SAMPLED:
+            return others, np.ones(len(others))
+        rough = (np.array([prior.means for prior in priors], np.float32) @ self._whole)[:, others]
+        is_best = (rough > np.partition(rough, -_BEST)[:, -_BEST, None]).any(0)
+        rest = others[~is_best][:_SAMPLED]
+        counts = np.repeat([1, (~is_best).sum() / max(len(rest), 1)], [is_best.sum(), len(rest)])
+        return np.r_[others[is_best], rest], counts
+
+    def _inside(self, values: np.ndarray, outer: int) -> tuple[np.ndarray, ...]:
+        """Cross-validate without the fold `outer`, whose nodes are then like any unlisted one.
+
+        `values` is `(inputs, inner folds, pool)`. Return the examples' `(inputs, examples)` values,
+        targets, counts and inner folds.
+        """
+        fold = self._fold[: values.shape[2]]
+        is_hidden = fold == np.setdiff1d(range(FOLDS), outer)[:, None]
+        inner, at = np.nonzero(is_hidden | (~is_hidden.any(0) & (not self._has_negatives)))
+        return (
+            values[:, inner, at],
+            is_hidden[inner, at] & (at < self._size),
+            self._counts[at],
+            inner,
+        )
+
+    def _matched(self, by_fold: np.ndarray, final: np.ndarray) -> np.ndarray:
+        """Give each listed node the `final` score that stands where it stood among the unlisted.
 
         A shorter list gives other scores, so its own would tell listed nodes from the others.
         """
-        merged = by_fold[self._fold, np.arange(by_fold.shape[1])]
-        unlisted = np.sort(by_fold[:, self._fold == FOLDS], axis=1)
-        if unlisted.shape[1] < _LEAST_UNLABELLED and self._has_negatives:
-            return merged
-        final = unlisted[-1]
-        for fold, scores in enumerate(unlisted[:-1]):
-            own = merged[self._fold == fold]
-            place = (np.searchsorted(scores, own) + np.searchsorted(scores, own, "right") - 1) / 2
-            beyond = own - np.clip(own, scores[0], scores[-1])
-            merged[self._fold == fold] = np.interp(place, np.arange(len(final)), final) + beyond
-        return merged
+        matched, is_other = np.empty(len(self._listed)), self._fold == FOLDS
+        for fold, scores in enumerate(by_fold):
+            listed, order = np.flatnonzero(self._fold == fold), np.argsort(scores[is_other])
+            own, others = scores[listed], scores[is_other][order]
+            below = np.r_[0, self._counts[is_other][order].cumsum(dtype=float)]
+            place = sum(below[np.searchsorted(others, own, side)] for side in ("left", "right")) / 2
+            beyond = own - np.clip(own, others[0], others[-1])
+            matched[listed] = np.interp(place - 0.5, np.arange(len(final)), final) + beyond
+        return matched
 
 
 def _fitted(
     values: np.ndarray, targets: np.ndarray, counts: np.ndarray, folds: np.ndarray, prior: Prior
 ) -> np.ndarray:
     """Return the most probable weights of a logistic regression with a level for each fold."""
-    levels = (folds == np.unique(folds)[:, None]).astype(float)
-    size, extra = len(values), len(levels)
+    levels = (folds == np.unique(folds)[:, None]).astype(np.float32)
+    size, extra, targets = len(values), len(levels), targets.astype(np.float32)
     centred = values - (values @ levels.T / levels.sum(1)) @ levels
-    inputs = np.vstack([centred, levels], dtype=float)
-    start, usual = np.zeros(extra), prior.means @ centred
+    inputs = np.vstack([centred, levels])
+    start, usual = np.zeros(extra, np.float32), prior.means.astype(np.float32) @ centred
     for _ in range(5):
         expected = levels @ (counts * expit(usual + start @ levels))
         start += np.log((levels @ targets + 0.1) / expected)
@@ -136,7 +160,7 @@ def _fitted(
     lowest = np.where(np.r_[prior.signed, [True] * extra], -np.inf, 0)
 
     def loss(point: np.ndarray) -> tuple[float, np.ndarray]:
-        log_odds = np.clip(point @ inputs, -40, 40)
+        log_odds = np.clip(point.astype(np.float32) @ inputs, -40, 40)
         odds = np.exp(log_odds)
         total = counts @ np.log(1 + odds) - log_odds @ targets
         return total + stiffness @ (point - means) ** 2 / 2, odds / (1 + odds)
@@ -152,7 +176,7 @@ def _fitted(
             if lower < current:
                 weights = tried
                 break
-        if current - lower < 0.05:
+        if current - lower < 0.1:
             break
         current = lower
     return weights[:size]

@@ -25,6 +25,9 @@ def beyond_degree(
 
 
 def best_cut(is_gene: np.ndarray, counted: np.ndarray) -> int:
-    """Return how many rows of a ranking hold the list best, by the F-score among `counted`."""
-    f_scores = is_gene.cumsum() / (counted.cumsum() + is_gene.sum())
+    """Return how many rows of a ranking hold the list best, by the F2-score among `counted`.
+
+    It weighs recall twice, since the true members that the list lacks are counted as wrong.
+    """
+    f_scores = is_gene.cumsum() / (counted.cumsum() + 4 * is_gene.sum())
     return int(f_scores.argmax()) + 1
