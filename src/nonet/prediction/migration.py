@@ -26,7 +26,8 @@ from nonet.prediction.folder import Model
 def from_format_1(folder: Path, facts: dict[str, Any]) -> Model:
     logging.warning(
         "%s is of format 1, and is refitted each time that it is opened. To do that once, run "
-        "`nonet.Model.load(OLD).save(NEW)` in Python, or make `predictions` again.",
+        "`nonet.Model.load(OLD).save(NEW)` in Python, or make `predictions` again, which also "
+        "keeps aliases from standing for genes that are outside the network.",
         folder,
     )
     stored = load_arrays(folder / "views.npz")
