@@ -1,7 +1,8 @@
 """Accuracy, calibration, time and memory of `nonet align` and of peers, on the same shuffled pairs.
 
 A case is NAME:NOISE, as in yeast:25. Names: yeast, multiplex, gene-disease, celegans (from --data);
-random, geometric, small-world, scale-free (generated); or a network file.
+random, geometric, small-world, scale-free (generated); or a network file. With --overlap, the two
+networks are samples that have that share of their nodes in common; 0 makes them unrelated.
 """
 
 import argparse
@@ -12,6 +13,7 @@ import sys
 import tempfile
 import time
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 
 import networkx as nx
@@ -23,7 +25,7 @@ from nonet.multilayer import MultilayerNetwork, from_networkx, read_network
 from nonet.multilayer.consensus.symmetry import lookalikes
 from nonet.multilayer.experiment.measures import calibration_error
 from nonet.multilayer.network import Relation
-from nonet.multilayer.noise import disguised, rewired
+from nonet.multilayer.noise import disguised, overlapping, rewired
 from nonet.multilayer.reading.mnhd import read_mnhd
 
 MODELS = {
@@ -73,26 +75,32 @@ def measure(command: list[str]) -> dict[str, float]:
 def score(output: Path, truth: dict[str, str]) -> dict[str, float]:
     table = pd.read_csv(output, sep="\t", dtype={"source": str, "target": str})
     right = (table["source"].map(truth) == table["target"]).to_numpy()
-    scores = {"correct": right.sum() / len(truth)}
-    if "confidence" in table:
+    scores = {"shared": len(truth), "rows": len(right), "correct": right.sum() / max(1, len(truth))}
+    if "confidence" in table and len(table):
         sure = right[table["confidence"] > 0.9]
-        scores["sure_right"] = sure.mean() if len(sure) else np.nan
-        scores["right_sure"] = sure.sum() / max(1, right.sum())
-        scores["calibration"] = calibration_error(table["confidence"].to_numpy(), right)
+        scores |= {"sure": len(sure), "sure_right": sure.sum(), "least_sure_right": sure.sum()}
+        error = calibration_error(table["confidence"].to_numpy(), right)
+        scores |= {"calibration": error, "worst_calibration": error}
     return scores
 
 
-def trial(case: str, seed: int, arguments: argparse.Namespace, folder: Path) -> list[dict]:
+def trial(
+    case: str, overlap: float, seed: int, arguments: argparse.Namespace, folder: Path
+) -> list[dict]:
     name, _, noise = case.rpartition(":")
     rng = np.random.default_rng(seed)
     source = load(name, arguments, seed)
     if name == "yeast":
-        copy = read_network(arguments.data / f"yeast/syeast{int(noise):02d}.el")
+        copy = read_network(arguments.data / f"yeast/syeast{int(noise):02d}.el".replace("00", "0"))
     else:
         copy = rewired(source, int(noise) / 100, rng, anywhere=arguments.anywhere)
-    source = replace(source, names=np.array([f"s{i}" for i in range(len(source))], object))
+    names = np.array([f"s{i}" for i in range(len(source))], object)
+    source, copy = replace(source, names=names), replace(copy, names=names)
+    if overlap < 1:
+        source, copy = overlapping(source, copy, overlap, rng)
     target, moved = disguised(copy, rng)
-    truth = dict(zip(source.names, target.names[moved], strict=True))
+    shared = pd.Index(copy.names).isin(source.names)
+    truth = dict(zip(copy.names[shared], target.names[moved][shared], strict=True))
     files = {key: folder / f"{key}.tsv" for key in ("source", "target", "output")}
     write(source, files["source"], rng)
     write(target, files["target"], rng)
@@ -101,7 +109,7 @@ def trial(case: str, seed: int, arguments: argparse.Namespace, folder: Path) -> 
     commands |= dict(peer.split("=", 1) for peer in arguments.peer)
     ceiling = (lookalikes(source).max() + 1) / len(source)
     return [
-        {"case": case, "method": method, "ceiling": ceiling}
+        {"case": case, "overlap": overlap, "method": method, "ceiling": ceiling}
         | measure([word.format(**files) for word in shlex.split(command)])
         | score(files["output"], truth)
         for method, command in commands.items()
@@ -113,6 +121,8 @@ def main() -> None:
     parser.add_argument("cases", nargs="*", default=["scale-free:10", "geometric:10"])
     parser.add_argument("--data", type=Path, help="a folder with yeast/, mnhd/ and celegans/")
     parser.add_argument("--seeds", type=int, default=1)
+    parser.add_argument("--first-seed", type=int, default=0)
+    parser.add_argument("--overlap", type=float, nargs="+", default=[1])
     parser.add_argument("--nodes", type=int, default=1000, help="of generated networks")
     parser.add_argument(
         "--anywhere", action="store_true", help="add edges outside a layer's nodes too"
@@ -128,14 +138,15 @@ def main() -> None:
     )
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        for case in arguments.cases:
+        for case, overlap in product(arguments.cases, arguments.overlap):
+            seeds = range(arguments.first_seed, arguments.first_seed + arguments.seeds)
             rows = [
-                r
-                for seed in range(arguments.seeds)
-                for r in trial(case, seed, arguments, Path(folder))
+                r for seed in seeds for r in trial(case, overlap, seed, arguments, Path(folder))
             ]
-            means = pd.DataFrame(rows).groupby(["case", "method"], sort=False).mean()
-            print(means.round(3).to_string(), flush=True)
+            groups = pd.DataFrame(rows).groupby(["case", "overlap", "method"], sort=False)
+            extremes = {"least_sure_right": "min", "worst_calibration": "max"}
+            how = {name: extremes.get(name, "mean") for name in groups.mean()}
+            print(groups.agg(how).round(3).to_string(), flush=True)
 
 
 if __name__ == "__main__":

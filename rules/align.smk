@@ -1,13 +1,16 @@
 """Multilayer networks -> alignments and similarities of a user's pairs, and pyMulSim's experiment."""
 
 PAIR_FILES = ("source", "target", "known", "prior", "node_layers")
+PAIR_TABLES = ("alignment", "measures", "similarity", "conserved", "modules")
 ALIGNMENT = config["alignment"]
 PAIRS = ALIGNMENT["pairs"] if "alignment" in config["studies"] else {}
 EMBEDDING_MODULES = ("nonet.multilayer.embeddings.gin", "nonet.multilayer.embeddings.walks")
 EXPERIMENT = ALIGNMENT["experiment"]
 EXPERIMENT_TABLES = ("correctness", "classification", "tests")
 
-ALIGNMENT_FILES = [f"{RESULTS}/alignment/pairs/{pair}/alignment.tsv" for pair in PAIRS]
+ALIGNMENT_FILES = [
+    f"{RESULTS}/alignment/pairs/{pair}/{table}.tsv" for pair in PAIRS for table in PAIR_TABLES[:2]
+]
 if "alignment" in config["studies"] and (
     not PAIRS if ALIGNMENT["run_experiment"] is None else ALIGNMENT["run_experiment"]
 ):
@@ -15,13 +18,19 @@ if "alignment" in config["studies"] and (
         ALIGNMENT_FILES.append(f"{RESULTS}/tables/alignment_{table}.tsv")
 
 
+def pair_files(job):
+    files = subset(PAIRS[job.pair], *PAIR_FILES)
+    prior, second = files["prior"] if isinstance(files["prior"], list) else (files["prior"], None)
+    return tracked(**files | {"prior": prior, "second_prior": second})(job)
+
+
 rule align_pair:
-    """One pair of a user's networks: the alignment, and each node's most similar nodes."""
+    """One pair of a user's networks: the alignment and its page, and the most similar nodes."""
     input:
-        unpack(lambda job: tracked(**subset(PAIRS[job.pair], *PAIR_FILES))(job)),
+        unpack(pair_files),
     output:
-        alignment=f"{RESULTS}/alignment/pairs/{{pair}}/alignment.tsv",
-        similarity=f"{RESULTS}/alignment/pairs/{{pair}}/similarity.tsv",
+        **{table: f"{RESULTS}/alignment/pairs/{{pair}}/{table}.tsv" for table in PAIR_TABLES},
+        page=f"{RESULTS}/alignment/pairs/{{pair}}/report.html",
     log:
         f"{RESULTS}/logs/align_pair/{{pair}}.log",
     wildcard_constraints:

@@ -1,19 +1,22 @@
+from dataclasses import replace
 from itertools import permutations
 
 import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
-from scipy import sparse
+from scipy import sparse, special
 
 from nonet.errors import InputError
-from nonet.multilayer import align, from_networkx, similarity
-from nonet.multilayer.consensus import method as consensus
-from nonet.multilayer.consensus import moves, spreading
+from nonet.multilayer import NetworkPair, align, from_networkx, similarity
+from nonet.multilayer.consensus import searches, spreading
 from nonet.multilayer.consensus.chain import Chain
+from nonet.multilayer.consensus.grading import GradedNetwork
+from nonet.multilayer.consensus.likelihood import edge_likelihood
+from nonet.multilayer.consensus.prior import Prior
 from nonet.multilayer.consensus.symmetry import lookalikes
 from nonet.multilayer.experiment.measures import calibration_error
-from nonet.multilayer.noise import disguised, rewired
+from nonet.multilayer.noise import disguised, overlapping, rewired
 from nonet.multilayer.reading.mnhd import read_mnhd
 
 
@@ -40,11 +43,11 @@ def test_networks_without_hubs(graph):
 
 
 def test_sparse_candidates_spread_from_a_core(monkeypatch):
-    monkeypatch.setattr(consensus, "DENSE_PAIRS", 0)
-    monkeypatch.setattr(consensus, "_RESCUE_PAIRS", 0)
+    monkeypatch.setattr(searches, "DENSE_PAIRS", 0)
+    monkeypatch.setattr(searches, "_RESCUE_PAIRS", 0)
     monkeypatch.setattr(spreading, "_CORE_NODES", 100)
     source, target, truth = noisy_pair(nx.barabasi_albert_graph(1000, 4, 0), 0.1)
-    assert right(align(source, target, effort=0.02, threads=1), truth).mean() > 0.97
+    assert right(align(source, target, effort=0.1, threads=1), truth).mean() > 0.97
 
 
 def test_confidences_are_calibrated_and_threads_change_nothing():
@@ -57,10 +60,44 @@ def test_confidences_are_calibrated_and_threads_change_nothing():
     assert calibration_error(confidence, hits) < 0.06
 
 
-def test_unrelated_networks_get_no_confidence(caplog):
-    first, second = (nx.gnm_random_graph(200, 800, seed) for seed in (1, 2))
-    assert align(first, second, threads=1)["confidence"].max() < 0.9
-    assert "searches disagree" in caplog.text
+@pytest.mark.parametrize(("nodes", "seed"), [(12, 0), (20, 2), (40, 4), (200, 6)])
+def test_unrelated_networks_get_no_confidence(nodes, seed):
+    first, second = (nx.powerlaw_cluster_graph(nodes, 2, 0.5, seed + step) for step in (0, 1))
+    result = NetworkPair(first, second, threads=1).result()
+    assert result.measures["sure"] == 0 and result.measures["expected"] < 10
+    assert nodes < 30 or "single out almost no match" in repr(result)
+
+
+def test_nodes_that_only_one_network_has_get_no_row_unless_asked():
+    whole = from_networkx(nx.powerlaw_cluster_graph(300, 6, 0.6, 0))
+    source, target = overlapping(whole, whole, 0.75, np.random.default_rng(0))
+    pair, shared = NetworkPair(source, target, threads=1), set(source.names) & set(target.names)
+    table = pair.alignment()
+    hits = (table["source"] == table["target"]).to_numpy()
+    assert pair.result().kinship == "overlapping"
+    assert hits.sum() > 0.9 * len(shared) and len(table) < 1.05 * len(shared)
+    assert calibration_error(table["confidence"].to_numpy(), hits) < 0.05
+    full = replace(pair, complete=True, effort=0.2).alignment()
+    assert len(full) == min(len(source), len(target)) and full["target"].is_unique
+    assert full["confidence"][~full["source"].isin(shared)].mean() < 0.1
+
+
+def test_weights_tell_nodes_apart_on_any_scale():
+    rng, plain = np.random.default_rng(0), nx.circulant_graph(24, [1, 2, 3])
+    source, target = nx.Graph(), nx.Graph()
+    for (u, v), weight in zip(plain.edges, rng.random(72), strict=True):
+        source.add_edge(u, v, weight=weight)
+        target.add_edge(u, v, weight=np.exp(9 * weight + rng.normal(0, 0.2)))
+    table = align(source, target, threads=1)
+    assert (table["source"] == table["target"]).sum() == 24 and table["confidence"].min() > 0.9
+    assert align(plain, plain, threads=1)["confidence"].max() < 0.1
+
+
+def test_a_misleading_prior_yields_to_the_edges():
+    source, target, truth = noisy_pair(nx.powerlaw_cluster_graph(200, 3, 0.3, 0), 0.05)
+    wrong = zip(source.names, np.random.default_rng(0).permutation(target.names), strict=True)
+    table = align(source, target, prior=dict.fromkeys(list(wrong)[::3], 1), threads=1)
+    assert right(table, truth).sum() > 180
 
 
 def test_symmetric_nodes_share_their_confidence_and_equal_names_do_not_help():
@@ -79,8 +116,7 @@ def test_the_larger_network_keeps_nodes_unmatched(swapped):
         table = align(target, part).rename(columns={"source": "target", "target": "source"})
     else:
         table = align(part, target)
-    assert len(table) == 150
-    assert right(table, truth).mean() > 0.9
+    assert right(table, truth).sum() > 135
 
 
 def test_known_matches_and_a_prior_break_symmetry():
@@ -107,6 +143,8 @@ def test_a_known_match_is_kept_against_the_edges():
         ({"prior": {(0, 1): -1}}, "not a number of 0 or more"),
         ({"prior": {("x", "y"): 1}}, "neither this nor any later row"),
         ({"known": {0: 1}, "method": "features"}, "uses neither"),
+        ({"prior": "one.fasta"}, "or two FASTA files"),
+        ({"method": "features", "min_confidence": 0.5}, "gives no confidences"),
         ({"method": "magic"}, "no method"),
     ],
 )
@@ -123,22 +161,29 @@ def test_similarity_ranks_the_true_match_first():
     assert right(top.groupby("source").head(1), truth).all()
 
 
-def test_swaps_sample_the_posterior_that_enumeration_gives():
-    source, target = from_networkx(nx.path_graph(5)), from_networkx(nx.bull_graph())
-    nodes, reward = np.arange(5), 1.2
-    prior = sparse.csr_array(([0.7], ([0], [3])), (5, 5))
-    chain = Chain(source, target, (nodes, nodes), prior, nodes, nodes[:0], np.random.default_rng(0))
-    chain._model.reward[:] = reward
-    sampled = np.zeros((5, 5))
-    for _ in range(20_000):
-        moves.run(*chain._state, nodes, 600, False, 0.0)
-        if chain.match.min() >= 0:
-            sampled[nodes, chain.match] += 1
-    exact, own, other = np.zeros((5, 5)), source.flat.toarray(), target.flat.toarray()
-    for match in permutations(nodes):
-        conserved = (own * other[np.ix_(match, match)]).sum() / 2
-        exact[nodes, match] += np.exp(reward * conserved + 0.7 * (match[0] == 3))
-    assert sampled / sampled[0].sum() == pytest.approx(exact / exact[0].sum(), abs=0.03)
+def test_the_chain_samples_the_posterior_that_enumeration_gives():
+    networks = from_networkx(nx.path_graph(4)), from_networkx(nx.bull_graph())
+    graphs = tuple(GradedNetwork(network, np.ones(len(network), bool)) for network in networks)
+    prior = Prior(
+        *networks, sparse.csr_array(([1.0], ([0], [3])), (4, 5)), np.zeros((0, 2), int), 1
+    )
+    likelihood = edge_likelihood(graphs, np.array([0.7]))._replace(eagerness=0.3)
+    chain = Chain(graphs, prior, np.arange(4), np.zeros(0, int), np.random.default_rng(0))
+    chain.use(likelihood, 2)
+    sampled, exact = np.zeros((2, 4, 6))
+    for _ in range(8000):
+        chain.move(3000, exact=True)
+        sampled[range(4), chain.match] += 1
+    own, other = (network.flat.toarray() for network in networks)
+    for match in map(np.array, set(permutations([0, 1, 2, 3, 4, -1, -1, -1, -1], 4))):
+        rows = np.flatnonzero(match >= 0)
+        theirs = other[np.ix_(match[rows], match[rows])]
+        edges = (own[np.ix_(rows, rows)] * theirs).sum() / 2 - 0.22 * theirs.sum() / 2
+        alike = special.comb(4, len(rows)) * special.perm(5, len(rows))
+        exact[range(4), match] += (
+            np.exp(2 * edges + 1.4 * (match[0] == 3) + 0.3 * len(rows)) / alike
+        )
+    assert sampled / sampled[0].sum() == pytest.approx(exact / exact[0].sum(), abs=0.025)
 
 
 def test_lookalikes_are_the_orbits_of_a_tree():

@@ -5,10 +5,10 @@ from sklearn import metrics
 
 from nonet.config.study import load_config
 from nonet.io.tables import write_table
+from nonet.multilayer.conservation import conservation
 from nonet.multilayer.experiment.measures import (
     calibration_error,
     classification,
-    edge_correctness,
     significance,
     summarise,
 )
@@ -29,7 +29,7 @@ def test_noise_moves_a_share_of_every_kind_of_edge(anywhere):
         assert len(old - new) == len(new - old) == round(0.2 * len(old))
         assert {tuple(NETWORK.layer_of[[u, v]]) for u, v in new} == {relation[1:]}
     target, truth = disguised(copy, np.random.default_rng(1))
-    assert edge_correctness(NETWORK, target, truth) == pytest.approx(0.8, abs=0.01)
+    assert conservation(NETWORK, target, truth)["edge_correctness"] == pytest.approx(0.8, abs=0.01)
 
 
 def test_a_subnetwork_has_n_nodes_a_layer():

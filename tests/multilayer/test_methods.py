@@ -126,5 +126,6 @@ def test_commands(tmp_path):
 
 @pytest.mark.parametrize("method", METHODS)
 def test_networks_whose_nodes_are_all_alike(method):
-    table = align(nx.complete_graph(5), nx.complete_graph(3), method=method)
-    assert len(table) == 3 and table["confidence"].between(0, 1).all()
+    table = align(nx.complete_graph(5), nx.complete_graph(3), method=method, complete=True)
+    heading = "confidence" if method == "consensus" else "similarity"
+    assert len(table) == 3 and table[heading].between(0, 1).all()

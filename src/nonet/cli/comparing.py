@@ -1,13 +1,16 @@
 """What `nonet align` and `nonet similarity` share: two networks, and how to compare them."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from nonet.cli.files import INPUT_FILE, columns_option, output_option, refuse_overwriting
+
+if TYPE_CHECKING:
+    from nonet.multilayer import NetworkPair
 
 _PARAMETERS = (
     click.argument("source", type=INPUT_FILE),
@@ -22,14 +25,18 @@ _PARAMETERS = (
     ),
     click.option("--known", type=INPUT_FILE, help="Sure matches: a table `source target`."),
     click.option(
-        "--prior", type=INPUT_FILE, help="A table `source target score`, higher if alike."
+        "--prior",
+        type=INPUT_FILE,
+        multiple=True,
+        help="A table `source target score`, higher if alike, or BLAST's table. Given twice: the "
+        "FASTA files of SOURCE and TARGET.",
     ),
     columns_option("source", "target", "score", name="--prior-columns"),
     click.option(
         "--prior-weight", default=1.0, show_default=True, help="How much the prior counts."
     ),
     click.option(
-        "--effort", default=1.0, show_default=True, help="Multiplies the time for sampling."
+        "--effort", default=1.0, show_default=True, help="Multiplies the time for searching."
     ),
     click.option(
         "--layout",
@@ -50,6 +57,7 @@ _PARAMETERS = (
     click.option(
         "--threads", type=click.IntRange(1), help="Never changes results.  [default: all cores]"
     ),
+    click.option("-q", "--quiet", is_flag=True, help="Show no progress."),
 )
 
 
@@ -59,21 +67,21 @@ def comparing(command: Callable[..., None]) -> Callable[..., None]:
     return command
 
 
-def write_comparison(
-    function: Callable[..., Any],
+def read_pair(
+    outputs: Sequence[Path | None],
+    models: Sequence[Path | None],
     source: Path,
     target: Path,
-    output: Path,
-    columns: str | None,
+    prior: Sequence[Path],
+    quiet: bool,
     **options: Any,
-) -> None:
-    """Read both networks, and write the table that `function` makes of them."""
-    from nonet.io.tables import write_table
-    from nonet.multilayer.reading.networks import read_network
+) -> "NetworkPair":
+    """Read both networks, once it is clear that no output would replace an input."""
+    from nonet.multilayer import NetworkPair, read_network
 
-    inputs = source, target, options["known"], options["prior"], options["node_layers"]
-    refuse_overwriting(inputs, [output])
-    reading = {name: options.pop(name) for name in ("layout", "interlayer", "node_layers")}
-    logging.getLogger("nonet.multilayer").setLevel(logging.INFO)
-    networks = [read_network(path, columns=columns, **reading) for path in (source, target)]
-    write_table(function(*networks, **options), output)
+    inputs = source, target, options["known"], options["node_layers"], *prior, *models
+    refuse_overwriting(inputs, outputs)
+    logging.getLogger("nonet.multilayer").setLevel(logging.WARNING if quiet else logging.INFO)
+    reading = {key: options.pop(key) for key in ("columns", "layout", "interlayer", "node_layers")}
+    networks = [read_network(path, **reading) for path in (source, target)]
+    return NetworkPair(*networks, prior=prior or None, **options)

@@ -1,10 +1,11 @@
 """`nonet similarity`."""
 
+from pathlib import Path
 from typing import Any
 
 import click
 
-from nonet.cli.comparing import comparing, write_comparison
+from nonet.cli.comparing import comparing, read_pair
 
 
 @click.command()
@@ -18,12 +19,13 @@ from nonet.cli.comparing import comparing, write_comparison
     help="Targets a source node.",
 )
 @click.option("--all", "every", is_flag=True, help="Write all pairs within each layer.")
-def similarity(top: int, every: bool, **options: Any) -> None:
-    """Score how alike the nodes of two multilayer networks are.
+def similarity(output: Path, top: int, every: bool, **options: Any) -> None:
+    """Score how alike the nodes of two networks are.
 
-    SOURCE and TARGET have lines `u v`, `u v layer`, `u v {'layer': 1}` or `layer u v weight`.
-    The output has the columns layer, source, target and similarity.
+    SOURCE and TARGET are tables of edges, with or without layers and weights, or files such as SIF
+    and GraphML. The output has the columns layer, source, target and similarity. Above 0.5 two
+    nodes may be the same; below it, the score says how related their surroundings are.
     """
-    from nonet import multilayer
+    from nonet.io.tables import write_table
 
-    write_comparison(multilayer.similarity, top=None if every else top, **options)
+    write_table(read_pair([output], [], **options).similarities(None if every else top), output)

@@ -19,16 +19,18 @@ class Pair(Section):
     """consensus (ours), gin (pyMulSim's), node2vec, or features (the GIN's input, untrained)."""
     known: LocalPath | None = None
     """A table of sure matches: source, target."""
-    prior: LocalPath | None = None
-    """A table of scores, higher if alike: source, target, score."""
+    prior: LocalPath | Annotated[list[LocalPath], Field(min_length=2, max_length=2)] | None = None
+    """Scores, higher if alike: source, target, score. Or [source.fasta, target.fasta]."""
     prior_columns: list[str] | None = None
     """The prior's columns, as in [source, target, evalue]. null: by their headings."""
     prior_weight: float = Field(default=1, ge=0, le=10)
     """How much the prior counts."""
     effort: float = Field(default=1, gt=0, le=1000)
-    """Multiplies the time for sampling."""
+    """Multiplies the time for searching."""
     min_confidence: float = Field(default=0, ge=0, le=1)
     """Less certain nodes stay unmatched."""
+    complete: bool = False
+    """Whether to match each layer's smaller side in full."""
     top: int | None = Field(default=10, ge=1)
     """Similarities are written for this many targets a source node. null: for all."""
     layout: Literal["auto", "multiplex", "separate", "single"] = "auto"

@@ -3,8 +3,10 @@
 from nonet.multilayer.api import NetworkPair, align, similarity
 from nonet.multilayer.network import MultilayerNetwork
 from nonet.multilayer.reading.networks import from_networkx, read_network
+from nonet.multilayer.result import Alignment
 
 __all__ = [
+    "Alignment",
     "MultilayerNetwork",
     "NetworkPair",
     "align",

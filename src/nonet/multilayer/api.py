@@ -1,18 +1,22 @@
 """Alignments and similarities as tables."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from nonet.errors import InputError
+from nonet.io.atomic import PathLike
 from nonet.io.delimited import Columns
 from nonet.multilayer.methods import Comparison, comparable, compare
-from nonet.multilayer.network import MultilayerNetwork
+from nonet.multilayer.network import UNMATCHED, MultilayerNetwork
 from nonet.multilayer.reading.evidence import Pairs, known_matches, prior_scores
 from nonet.multilayer.reading.networks import as_network
+from nonet.multilayer.result import Alignment, pair_table
 from nonet.parallel import map_threads
 
 MAX_ROWS = 25_000_000
@@ -34,8 +38,9 @@ def similarity(source: Any, target: Any, *, top: int | None = 10, **options: Any
 class NetworkPair:
     """Two networks, compared once: files, `MultilayerNetwork`s, networkx graphs or dicts of them.
 
-    `known` matches are kept, and `prior` scores pairs, higher if alike. `effort` multiplies the
-    time for sampling. `threads` never changes the result.
+    `known` matches are kept. `prior` scores pairs, higher if alike, or is a pair of FASTA files.
+    `complete` matches each layer's smaller side in full. `effort` multiplies the time for
+    annealing and sampling. `threads` never changes the result.
     """
 
     source: Any
@@ -43,9 +48,10 @@ class NetworkPair:
     _: KW_ONLY
     method: str = "consensus"
     known: Pairs | None = None
-    prior: Pairs | None = None
+    prior: Pairs | Sequence[PathLike | Mapping] | None = None
     prior_columns: Columns = None
     prior_weight: float = 1
+    complete: bool = False
     effort: float = 1
     seed: int = 0
     threads: int | None = None
@@ -53,25 +59,34 @@ class NetworkPair:
     def alignment(self, min_confidence: float = 0) -> pd.DataFrame:
         """Match nodes one to one within layers. Return `layer source target confidence`.
 
-        Each layer's smaller side is matched in full, less the matches under `min_confidence`. With
-        `consensus` a confidence is the probability of being right; otherwise it is the similarity.
+        A confidence is the probability of being right, and a node without a partner has no row.
+        Methods other than `consensus` match all that they can, and give a `similarity` instead.
         """
-        source, target = self._networks
+        return self.result(min_confidence).matches
+
+    def result(self, min_confidence: float = 0) -> Alignment:
+        """The alignment with its measures, its conserved subnetwork and its modules."""
+        source, target = self.networks
         largest = (source.sizes * target.sizes).max()
         if self.method != "consensus" and largest > MAX_HUNGARIAN_PAIRS:
             raise InputError(
                 f"A layer has {largest:,} pairs of nodes, and `{self.method}` aligns at most "
                 f"{MAX_HUNGARIAN_PAIRS:,}. The method `consensus` has no such limit."
             )
-        match = self._comparison.match()
-        rows = np.flatnonzero(match >= 0)
-        confidence = self._comparison.confidence(rows, match[rows])
-        table = self._table(rows, match[rows], confidence, "confidence")
-        return table[table["confidence"] >= min_confidence].reset_index(drop=True)
+        if self.method != "consensus" and min_confidence:
+            raise InputError(
+                f"`{self.method}` gives no confidences. Filter its column `similarity`, or use the "
+                "method `consensus`."
+            )
+        match = self._comparison.match(self.complete).copy()
+        rows, scores = np.flatnonzero(match >= 0), np.zeros(len(source))
+        scores[rows] = self._comparison.score(rows, match[rows]).astype(float).round(6)
+        match[scores < min_confidence] = UNMATCHED
+        return Alignment(source, target, match, scores, self._comparison.kinship, self._scores)
 
     def similarities(self, top: int | None = 10) -> pd.DataFrame:
         """Return `layer source target similarity`, for each source's `top` targets or for all."""
-        source, target = self._networks
+        source, target = self.networks
         if top is not None and top < 1:
             raise InputError("`top` must be at least 1, or None for all pairs.")
         size = source.sizes @ target.sizes.clip(max=top or len(target))
@@ -93,40 +108,30 @@ class NetworkPair:
             blocks += [(slice(start, min(start + height, own.stop)), other) for start in starts]
         parts = zip(*map_threads(best, blocks, self.threads), strict=True)
         rows, columns, values = map(np.concatenate, parts)
-        return self._table(rows, columns, values, "similarity")
+        return pair_table(source, target, rows, columns, values, "similarity")
 
     @cached_property
-    def _networks(self) -> tuple[MultilayerNetwork, MultilayerNetwork]:
+    def networks(self) -> tuple[MultilayerNetwork, MultilayerNetwork]:
+        """The source and the target as they are compared, with their nodes in a random order."""
         return comparable(as_network(self.source), as_network(self.target), self.seed)
+
+    @cached_property
+    def _scores(self) -> sparse.csr_array | None:
+        if self.prior is None:
+            return None
+        return prior_scores(self.prior, *self.networks, self.prior_columns, self.threads)
 
     @cached_property
     def _comparison(self) -> Comparison:
         if not (0 < self.effort <= 1000 and 0 <= self.prior_weight <= 10):
             raise InputError("The effort must lie between 0 and 1000, the prior's weight 0 and 10.")
-        networks, known, prior = self._networks, self.known, self.prior
         return compare(
-            *networks,
+            *self.networks,
             self.method,
-            known=None if known is None else known_matches(known, *networks),
-            prior=None if prior is None else prior_scores(prior, *networks, self.prior_columns),
+            known=None if self.known is None else known_matches(self.known, *self.networks),
+            prior=self._scores,
             prior_weight=self.prior_weight,
             effort=self.effort,
             seed=self.seed,
             threads=self.threads,
-        )
-
-    def _table(
-        self, rows: np.ndarray, columns: np.ndarray, values: np.ndarray, heading: str
-    ) -> pd.DataFrame:
-        """Name the pairs, and sort them by layer, source and falling value."""
-        source, target = self._networks
-        rank = np.argsort(np.lexsort((source.names, source.layer_of)))
-        order = np.lexsort((columns, -values, rank[rows]))
-        return pd.DataFrame(
-            {
-                "layer": pd.array(source.layers, dtype="str").take(source.layer_of[rows[order]]),
-                "source": pd.array(source.names, dtype="str").take(rows[order]),
-                "target": pd.array(target.names, dtype="str").take(columns[order]),
-                heading: values[order].astype(float).round(6),
-            }
         )

@@ -21,11 +21,15 @@ METHODS = ("consensus", *_EMBEDDINGS)
 
 
 class Comparison(Protocol):
-    def match(self) -> np.ndarray:
-        """Each source node's target, or `UNMATCHED`."""
+    @property
+    def kinship(self) -> str | None:
+        """How `consensus` finds the networks to be related."""
 
-    def confidence(self, sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
-        """One value between 0 and 1 for each pair."""
+    def match(self, complete: bool = False) -> np.ndarray:
+        """Each source node's target, or `UNMATCHED`. If `complete`, as many as can be have one."""
+
+    def score(self, sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
+        """For each pair, its probability by `consensus`, and its similarity by other methods."""
 
     def similarity(self, sources: slice, targets: slice) -> np.ndarray:
         """A table of values between 0 and 1, for nodes of one layer."""
@@ -48,14 +52,12 @@ def compare(
         raise InputError(f"There is no method `{method}`. Choose one of {', '.join(METHODS)}.")
     if method == "consensus":
         from nonet.multilayer.consensus.method import Consensus
-        from nonet.multilayer.consensus.prior import prior_odds
+        from nonet.multilayer.consensus.prior import Prior
 
         known = np.zeros((0, 2), int) if known is None else known
-        prior = sparse.csr_array((len(source), len(target))) if prior is None else prior
-        prior = prior_weight * prior_odds(prior, source, target)
-        return Consensus(
-            source, target, known=known, prior=prior, effort=effort, seed=seed, threads=threads
-        )
+        scores = sparse.csr_array((len(source), len(target))) if prior is None else prior
+        evidence = Prior(source, target, scores, known, prior_weight)
+        return Consensus(source, target, evidence, effort=effort, seed=seed, threads=threads)
     if known is not None or prior is not None:
         raise InputError(f"`{method}` uses neither known matches nor a prior; `consensus` does.")
     return pkgutil.resolve_name(_EMBEDDINGS[method])(source, target, seed)

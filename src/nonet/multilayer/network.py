@@ -14,6 +14,7 @@ from nonet.graph.edges import adjacency_from_edges, edges_of
 SHARED = "all"
 # In an array of each source node's target.
 UNMATCHED = -1
+WEIGHT_CLASSES = 8
 
 
 class Relation(NamedTuple):
@@ -108,18 +109,21 @@ class MultilayerNetwork:
         names, layer_of = self.names[nodes], self.layer_of[nodes]
         return replace(self, names=names, layer_of=layer_of, adjacency=adjacency, weights=weights)
 
-    def ranks(self, relation: Relation) -> np.ndarray:
-        """For each entry of a relation's matrix, the share of weights below its own."""
+    def weight_classes(self, relation: Relation) -> np.ndarray:
+        """Class each entry of a relation's matrix by its weight's rank, so that scales drop out."""
         if relation not in self.weights:
-            return np.full(self.adjacency[relation].nnz, 0.5)
-        _, places, counts = np.unique(
-            self.weights[relation].data, return_inverse=True, return_counts=True
-        )
-        return (counts.cumsum() - counts / 2)[places] / len(places)
+            return np.zeros(self.adjacency[relation].nnz, int)
+        return (ranks(self.weights[relation].data) * WEIGHT_CLASSES).astype(int)
 
     def random_order(self, rng: np.random.Generator) -> np.ndarray:
         """Return the nodes shuffled within each layer."""
         return np.lexsort((rng.random(len(self)), self.layer_of))
+
+
+def ranks(values: np.ndarray) -> np.ndarray:
+    """The share of `values` below each, counting half of its ties. scipy.stats is slow to load."""
+    _, places, counts = np.unique(values, return_inverse=True, return_counts=True)
+    return ((counts.cumsum() - counts / 2) / len(values))[places]
 
 
 def _weighted(

@@ -30,6 +30,18 @@ def rewired(
     return network.with_edges(edges)
 
 
+def overlapping(
+    first: MultilayerNetwork, second: MultilayerNetwork, share: float, rng: np.random.Generator
+) -> list[MultilayerNetwork]:
+    """Sample two networks on the same nodes, so that each sample has this `share` in common.
+
+    Nodes that are left without an edge are dropped, as from a list of edges.
+    """
+    order, size = rng.permutation(len(first)), int(len(first) / (2 - share))
+    samples = first.select(np.sort(order[:size])), second.select(np.sort(order[-size:]))
+    return [sample.select(np.flatnonzero(sample.degrees)) for sample in samples]
+
+
 def disguised(
     network: MultilayerNetwork, rng: np.random.Generator
 ) -> tuple[MultilayerNetwork, np.ndarray]:

@@ -1,11 +1,11 @@
 """The alignment study's figure and its section of the report."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import pandas as pd
 from matplotlib.figure import Figure
 
+from nonet.multilayer.result import SURE
 from nonet.report.html import render
 from nonet.report.study import Section, Study
 from nonet.report.style import PALETTE, new_figure, styled
@@ -18,7 +18,6 @@ _METHODS = {
     "node2vec": ("node2vec", PALETTE[1]),
 }
 _CORRECTNESS = {"node_correctness": "Node correctness", "edge_correctness": "Edge correctness"}
-_SURE = 0.9
 
 
 @styled()
@@ -44,12 +43,13 @@ def sections(study: Study) -> Iterator[Section]:
         return
     titles = {method: title for method, (title, _) in _METHODS.items()}
     pairs = [
-        _pair(name, study.table(f"alignment/pairs/{name}/alignment.tsv"), pair["method"])
+        {"name": name, "method": pair["method"]}
+        | study.table(f"alignment/pairs/{name}/measures.tsv").to_dict("records")[0]
         for name, pair in config["alignment"]["pairs"].items()
     ]
     answers = [
         f"Alignment {pair['name']}: {pair['matches']:,} matches"
-        + (f", {pair['sure']:,} with confidence above {_SURE}." if pair["calibrated"] else ".")
+        + (f", {pair['sure']:,} with confidence above {SURE}." if "sure" in pair else ".")
         for pair in pairs[:2]
     ]
     tables, figure = {}, None
@@ -73,19 +73,7 @@ def sections(study: Study) -> Iterator[Section]:
         figure=figure,
         experiment=experiment,
         titles=titles,
-        sure=_SURE,
+        sure=SURE,
         **tables,
     )
     yield Section("Network alignment", answers, body)
-
-
-def _pair(name: str, matches: pd.DataFrame, method: str) -> dict[str, Any]:
-    confidence = matches["confidence"]
-    return {
-        "name": name,
-        "method": method,
-        "calibrated": method == "consensus",
-        "matches": len(confidence),
-        "sure": int((confidence > _SURE).sum()),
-        "expected": confidence.sum(),
-    }

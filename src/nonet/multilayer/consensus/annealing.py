@@ -10,6 +10,7 @@ import numpy as np
 from numba import njit
 from scipy import sparse
 
+from nonet.multilayer.consensus.grading import surprises
 from nonet.multilayer.network import UNMATCHED, MultilayerNetwork
 
 _STEPS = 26
@@ -24,11 +25,12 @@ _Block = tuple[int, int, sparse.csr_array]
 class Schedule(NamedTuple):
     """`odds` is what a conserved edge multiplies a match's odds by. Loops make neighbours repeat
     one another, so their evidence is weighted: by `first_weight` at first, rising to 1. `trust` is
-    the first weight of the hints."""
+    the first weight of the hints. Edges count by their surprise, to the power `focus`."""
 
     odds: float
     first_weight: float
     trust: float
+    focus: float
 
 
 def anneal(
@@ -72,7 +74,7 @@ def _beliefs(
 ) -> list[np.ndarray]:
     shapes = list(zip(source.sizes + 1, target.sizes + 1, strict=True))
     beliefs = [np.full(shape, 1 / max(shape), np.float32) for shape in shapes]
-    blocks = _blocks(source, rng), _blocks(target, rng)
+    blocks = _blocks(source, schedule.focus, rng), _blocks(target, schedule.focus, rng)
     prices = [[np.zeros(shape[side], np.float32) for shape in shapes] for side in (0, 1)]
     priors = [
         prior[own, other].tocoo() for own, other in zip(source.spans, target.spans, strict=True)
@@ -101,13 +103,15 @@ def _beliefs(
     return [_transposed(belief) for belief in beliefs] if rows else beliefs
 
 
-def _blocks(network: MultilayerNetwork, rng: np.random.Generator) -> list[_Block]:
+def _blocks(network: MultilayerNetwork, focus: float, rng: np.random.Generator) -> list[_Block]:
     """Cut the adjacency by layer, with jitter: where evidence is lacking, runs must disagree."""
-    blocks = []
+    blocks, emphasis = [], surprises(network.flat)
+    emphasis.data **= focus
+    emphasis /= emphasis.data.mean() if emphasis.nnz else 1
     for (_, first, second), matrix in network.adjacency.items():
         for own, other in sorted({(first, second), (second, first)}):
-            block = matrix[network.spans[own], network.spans[other]].astype(np.float32)
-            block.data += rng.normal(0, 0.02, block.nnz).astype(np.float32)
+            block = (matrix * emphasis)[network.spans[own], network.spans[other]].astype(np.float32)
+            block.data *= rng.normal(1, 0.02, block.nnz).astype(np.float32)
             block.resize(network.sizes[own] + 1, network.sizes[other] + 1)
             blocks.append((own, other, block))
     return blocks

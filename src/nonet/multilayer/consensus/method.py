@@ -1,175 +1,213 @@
-"""The default method: several independent searches, and how often their samples hold each pair."""
+"""The default method: it finds how two networks are related, and samples alignments accordingly."""
 
 import logging
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
 
-from nonet.multilayer.consensus.annealing import Schedule, anneal
-from nonet.multilayer.consensus.chain import Chain
-from nonet.multilayer.consensus.matching import best_matching
-from nonet.multilayer.consensus.resemblance import Resemblance
-from nonet.multilayer.consensus.spreading import spread
-from nonet.multilayer.consensus.symmetry import lookalikes
-from nonet.multilayer.network import UNMATCHED, MultilayerNetwork
-from nonet.parallel import map_threads
-from nonet.seeds import generator
-
-# One for each search: no single schedule suits both tight clusters and tree-like networks.
-_SCHEDULES = (
-    Schedule(odds=300, first_weight=0.15, trust=0.0),
-    Schedule(odds=100, first_weight=0.6, trust=0.4),
-    Schedule(odds=1000, first_weight=0.3, trust=0.4),
-    Schedule(odds=200, first_weight=0.4, trust=1.0),
+from nonet.multilayer.consensus.calibration import reliability, signs_of
+from nonet.multilayer.consensus.chain import Chain, Model
+from nonet.multilayer.consensus.likelihood import (
+    copy_likelihood,
+    edge_likelihood,
+    overlap_likelihood,
 )
-DENSE_PAIRS = 6_000_000
-_RESCUE_PAIRS = 40_000_000
-_KNOWN_ODDS = 1000.0
-# Each search's shares of the work.
-_SEARCH, _ADOPT, _SAMPLE = 0.1, 0.02, 0.6
+from nonet.multilayer.consensus.matching import best_matching, filled
+from nonet.multilayer.consensus.prior import Prior
+from nonet.multilayer.consensus.searches import RUNS, Searches
+from nonet.multilayer.network import UNMATCHED, MultilayerNetwork
+from nonet.multilayer.relatedness import Relatedness
+
+_LOG = logging.getLogger(__name__)
+# Completing an alignment keeps the matches that are at least this likely.
+_SETTLED = 0.9
+# Genes of two species seldom correspond without being alike: the log odds against such a match.
+_UNLISTED = 3
+# A sure hit of the prior is worth this share of an average node's edges.
+_HIT_WORTH = 0.5
 
 
 class Consensus:
-    """How probable each match is, given `known` (source, target) rows and `prior` log odds."""
+    """How probable each match is. `kinship` is `copies`, `overlapping`, `unrelated` or `diverged`.
+
+    Diverged networks, such as two species', share few edges even where their nodes correspond.
+    """
 
     def __init__(
         self,
         source: MultilayerNetwork,
         target: MultilayerNetwork,
+        prior: Prior,
         *,
-        known: np.ndarray,
-        prior: sparse.csr_array,
         effort: float = 1,
         seed: int = 0,
         threads: int | None = None,
     ) -> None:
-        self._source, self._target, self._known = source, target, known
-        self._seed, self._threads = seed, threads
-        certain = sparse.csr_array((np.full(len(known), _KNOWN_ODDS), tuple(known.T)), prior.shape)
-        self._prior = (prior + certain).sorted_indices()
-        self._kinds = (
-            lookalikes(source, self._prior.count_nonzero(axis=1) > 0),
-            lookalikes(target, self._prior.count_nonzero(axis=0) > 0),
-        )
-        nodes = min(len(source), len(target))
-        self._work = effort * min(130 * nodes * np.clip(nodes, 250, 2000), 1.5e9)
-        self._resemblance = Resemblance(source, target, generator(seed, "resemblance"))
+        self._source, self._target, self._prior = source, target, prior
+        self._effort, self._seed, self._threads = effort, seed, threads
+        self._searches = searches = Searches(source, target, prior, effort, seed, threads)
+        self._kinds = [graph.kinds for graph in searches.graphs]
+        searches.start()
+        if self._have_diverged():
+            self.kinship = "diverged"
+            self._estimate(self._sample_around_anchors())
+            return
+        searches.broaden()
+        ends = max(source.degrees.sum(), target.degrees.sum())
+        # Chance makes no two networks as alike as this, so the samples can be trusted as they are.
+        if 2 * searches.chains[0].tally().conserved.sum() > 0.97 * ends:
+            self.kinship = "copies"
+            self._estimate(self._sample(copy_likelihood))
+            return
+        searches.improve(overlap_likelihood, exchange=False)
+        independent = [chain.match.copy() for chain in searches.chains]
+        searches.improve(overlap_likelihood, exchange=True)
+        is_copy = self._hubs_matched(searches.chains[0].match) >= 0.96
+        self.kinship = "copies" if is_copy else "overlapping"
+        samples = self._sample(copy_likelihood if is_copy else overlap_likelihood)
+        self._calibrate(self._estimate(samples), independent)
 
-        chains = sorted(self._search(), key=_conserved_edges, reverse=True)
-        self._trust = trust = self._credibility(chains)
-        if trust < 1:
-            logging.warning(
-                "Independent searches disagree, so confidences are lowered. The networks may be "
-                "unrelated or too noisy; known matches or a prior would help."
-            )
-        enough = 0.9 * _conserved_edges(chains[0])  # A search far behind the best has failed.
-        chains = [chain for chain in chains if _conserved_edges(chain) >= enough]
-        self._exchange(chains)
-        self._exchange(chains)
-        self._coherent = max(chains, key=_conserved_edges).match.copy()
-        self._seen = _frequencies(self._sample(chains), len(target))
-        # Lookalikes share their frequencies, whether or not a chain has tried them all.
-        own, other = (_members(kinds) for kinds in self._kinds)
-        by_kind = (own.T @ self._seen @ other).tocoo()
-        by_kind.data /= own.sum(axis=0)[by_kind.row] * other.sum(axis=0)[by_kind.col]
-        by_kind.data[~np.isin(by_kind.row, self._kinds[0][known[:, 0]])] *= trust
-        self._by_kind = by_kind.tocsr()
+    def match(self, complete: bool = False) -> np.ndarray:
+        """Return the matching in which the most pairs are expected to be right.
 
-    def match(self) -> np.ndarray:
-        """Return the matching in which the most pairs are expected to be right."""
-        scores = self._seen.tocoo(copy=True)
-        scores.data = self.confidence(*scores.coords)
-        # Ties go to one coherent matching, so that symmetric groups stay together.
-        coherent = 0.03 * self._trust * _frequencies(self._coherent[None], len(self._target))
-        return best_matching(scores.tocsr() + coherent, self._source, self._target)
+        Diverged networks, and others if `complete`, get further matches that conserve edges.
+        """
+        match = self._likeliest
+        if self.kinship == "diverged" or (complete and self.kinship != "copies"):
+            match = self._completed
+        return filled(match, self._source, self._target) if complete else match
 
-    def confidence(self, sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
+    def score(self, sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
+        """The probability of each pair."""
         if not len(sources):
             return np.zeros(0)
-        return self._by_kind[self._kinds[0][sources], self._kinds[1][targets]].clip(0, 1)
+        frequency = self._by_kind[self._kinds[0][sources], self._kinds[1][targets]]
+        return (frequency * self._reliability[sources]).clip(0, 1)
 
     def similarity(self, sources: slice, targets: slice) -> np.ndarray:
-        """The probability of each pair. Resemblance ranks those that were never sampled."""
-        probability = self._by_kind[self._kinds[0][sources]].toarray()[:, self._kinds[1][targets]]
-        resemblance = 1 / (1 - self._resemblance.log_odds(sources, targets) / 10)
-        return (0.995 * probability + 0.005 * resemblance).clip(0, 1)
+        """The probability of each pair, and up to half of the rest for related surroundings."""
+        chance = self._by_kind[self._kinds[0][sources]].toarray()[:, self._kinds[1][targets]]
+        chance = (chance * self._reliability[sources, None]).clip(0, 1)
+        return chance + (1 - chance) * self._relatedness.between(sources, targets) / 2
 
-    def _search(self) -> list[Chain]:
-        pairs = self._source.sizes @ self._target.sizes
-        runs = range(len(_SCHEDULES))
-        if pairs <= DENSE_PAIRS:
-            chains = self._dense_chains(runs, self._threads)
-        else:
-            chains = map_threads(self._sparse_chain, runs, self._threads)
-            edges = min(self._source.degrees.sum(), self._target.degrees.sum()) / 2
-            if pairs <= _RESCUE_PAIRS and max(map(_conserved_edges, chains)) < edges / 2:
-                chains += self._dense_chains(runs[1:3], threads=1)  # One at a time, for memory.
-        return chains
+    @cached_property
+    def _relatedness(self) -> Relatedness:
+        _LOG.info("Comparing the nodes' surroundings.")
+        links = self._seen.tocoo(copy=True)
+        links.data = links.data * self._reliability[links.row]
+        links.data[links.data < (0.5 if self.kinship == "diverged" else 0.02)] = 0
+        links = links.tocsr().maximum(self._prior.shares)
+        return Relatedness(self._source, self._target, links, self._seed)
 
-    def _credibility(self, chains: list[Chain]) -> float:
-        """Return 1 if the first and best search is far ahead, or another has half of its matches.
+    def _have_diverged(self) -> bool:
+        """The anchors conserve few edges, and edges alone single out no other alignment."""
+        searches, anchors = self._searches, self._prior.anchors
+        if searches.chain(anchors).tally().jaccard >= 0.35:
+            return False
+        return searches.agreement(anchors < 0) < 0.25 or searches.chains[0].tally().jaccard < 0.3
 
-        Even for unrelated networks, searches agree on up to a third, and chains stick there.
+    def _sample_around_anchors(self) -> np.ndarray:
+        searches = self._searches
+        searches.chains = [searches.chain(self._prior.anchors, run) for run in range(RUNS)]
+        # Fitted once: matches that are chosen for their edges would overstate what evolution keeps.
+        likelihood = overlap_likelihood(searches.chains[0].tally(), self._prior.log_odds())
+        likelihood = likelihood._replace(prior=likelihood.prior + _UNLISTED)
+
+        def prepare(chain: Chain) -> None:
+            chain.use(likelihood, eagerness=-_UNLISTED)
+            chain.move(3 * searches.work, exact=True)
+
+        return searches.sample(prepare)
+
+    def _sample(self, model: Model) -> np.ndarray:
+        searches = self._searches
+        enough = 0.85 * searches.chains[0].conserved().sum()  # One far behind has failed.
+        searches.chains = [chain for chain in searches.chains if chain.conserved().sum() >= enough]
+        searches.improve(model, exchange=True)
+        return searches.sample(lambda c: c.warm(model, 1 if model is copy_likelihood else 0.8))
+
+    def _hubs_matched(self, match: np.ndarray) -> float:
+        """The larger of the networks' shares of matches among their most telling nodes.
+
+        A small node may lose its partner to noise, but a hub only if it has none.
         """
-        if _conserved_edges(chains[0]) > 1.25 * _conserved_edges(chains[1]):
-            return 1
-        kinds = self._matched_kinds(chains)
-        best = kinds[0] >= 0
-        agreement = (kinds[1:] == kinds[0])[:, best].sum(axis=1).max() / max(1, best.sum())
-        return float(np.interp(agreement, [0.25, 0.5], [0.2, 1]))
+        shares = []
+        for graph, matched in zip(
+            self._searches.graphs, (np.flatnonzero(match >= 0), match), strict=True
+        ):
+            hubs = np.argsort(-graph.sums(graph.surprises))[: 1 + len(graph.network) // 3]
+            shares.append(np.isin(hubs, matched).mean())
+        return max(shares)
 
-    def _matched_kinds(self, chains: list[Chain]) -> np.ndarray:
-        """For each chain and source node, a number shared by matches that symmetry makes equal."""
-        own, other = self._kinds
-        matches = np.append(other, UNMATCHED)[np.array([chain.match for chain in chains])]
-        # Lookalikes take their matches in sorted order.
-        places = np.argsort(np.argsort(own, kind="stable"))
-        return np.array([row[np.lexsort((row, own))][places] for row in matches])
+    def _estimate(self, samples: np.ndarray) -> np.ndarray:
+        """Take frequencies from the samples, and return that of each match with its lookalikes."""
+        self._seen = _frequencies(samples, len(self._target))
+        self._reliability = np.ones(len(self._source))
+        # Lookalikes share their frequencies, whether or not a chain has tried them all.
+        own, other = (_members(kinds) for kinds in self._kinds)
+        sizes = own.sum(axis=0), other.sum(axis=0)
+        by_kind = (own.T @ self._seen @ other).tocoo()
+        by_kind.data /= sizes[0][by_kind.row] * sizes[1][by_kind.col]
+        self._by_kind = by_kind.tocsr()
 
-    def _dense_chains(self, runs: range, threads: int | None) -> list[Chain]:
-        spans = zip(self._source.spans, self._target.spans, strict=True)
-        hints = [self._resemblance.log_odds(own, other) for own, other in spans]
+        scores = self._seen.tocoo(copy=True)
+        scores.data = self.score(*scores.coords)
+        # Ties go to one coherent matching, so that symmetric groups stay together.
+        coherent = 0.03 * _frequencies(self._searches.chains[0].match[None], len(self._target))
+        match = best_matching(scores.tocsr() + coherent)
+        rows = np.flatnonzero(match >= 0)
+        frequency = np.zeros(len(match))
+        choices = np.maximum(sizes[0][self._kinds[0][rows]], sizes[1][self._kinds[1][match[rows]]])
+        frequency[rows] = self.score(rows, match[rows]) * choices
+        has_partner = (self._seen.sum(axis=1) > 0.5) | (frequency > 0.5)
+        self._likeliest = np.where(has_partner, match, UNMATCHED)
+        return frequency.clip(max=1) * has_partner
 
-        def chain(run: int) -> Chain:
-            rng = generator(self._seed, "dense", run)
-            match, _ = anneal(self._source, self._target, hints, self._prior, _SCHEDULES[run], rng)
-            return self._searched(match, rng)
+    def _calibrate(self, frequency: np.ndarray, independent: list[np.ndarray]) -> None:
+        searches, known = self._searches, self._prior.known[:, 0]
+        own, other = self._kinds[0], np.append(self._kinds[1], UNMATCHED)
+        keys = own * len(other) + other[self._likeliest]
 
-        return map_threads(chain, runs, threads)
+        def share(matches: list[np.ndarray]) -> np.ndarray:
+            held = [np.isin(keys, own * len(other) + other[match]) for match in matches]
+            return np.mean(held, axis=0) * (self._likeliest >= 0)
 
-    def _sparse_chain(self, run: int) -> Chain:
-        rng = generator(self._seed, "sparse", run)
-        networks = self._source, self._target
-        match = spread(*networks, self._resemblance, self._prior, _SCHEDULES[run], rng)
-        return self._searched(match, rng)
+        shares = {
+            "frequency": frequency,
+            "votes": share(independent),
+            "taxed": share(searches.melt(tax=1.5)),
+            "heated": share(searches.melt(heat=0.75)),
+        }
+        self.signs = signs_of(searches.chain(self._likeliest), shares)
+        self._reliability = reliability(self.signs)
+        self._reliability[known] = 1
+        trusted, nodes = frequency * self._reliability, min(len(self._source), len(self._target))
+        if (trusted > _SETTLED).sum() < 0.02 * nodes and trusted.sum() < 0.3 * nodes:
+            self.kinship = "unrelated"
+            if trusted.sum() < 0.05 * nodes:  # Chance does as well.
+                self._likeliest[trusted < 0.25] = UNMATCHED
 
-    def _searched(self, match: np.ndarray, rng: np.random.Generator) -> Chain:
-        fixed, partners = self._known.T
-        match[np.isin(match, partners)] = UNMATCHED
-        match[fixed] = partners
-        chain = Chain(self._source, self._target, self._kinds, self._prior, match, fixed, rng)
-        chain.search(int(_SEARCH * self._work))
-        return chain
-
-    def _exchange(self, chains: list[Chain]) -> None:
-        """Searches go wrong in different places, so each takes what the others did better."""
-        found = [(chain.match.copy(), chain.conserved()) for chain in chains]
-
-        def improve(run: int) -> None:
-            for other in found[run + 1 :] + found[:run]:
-                chains[run].adopt(*other, int(_ADOPT * self._work))
-            chains[run].search(int(_SEARCH * self._work))
-
-        map_threads(improve, range(len(chains)), self._threads)
-
-    def _sample(self, chains: list[Chain]) -> np.ndarray:
-        kinds = self._matched_kinds(chains)
-        unsure, work = (kinds != kinds[0]).any(axis=0), int(_SAMPLE * self._work)
-        return np.vstack(map_threads(lambda c: c.sample(work, unsure), chains, self._threads))
-
-
-def _conserved_edges(chain: Chain) -> float:
-    return chain.conserved().sum() / 2
+    @cached_property
+    def _completed(self) -> np.ndarray:
+        """Keep the surest matches, and anneal the others for conserved edges and the prior."""
+        searches, match = self._searches, self._likeliest
+        rows = np.flatnonzero(match >= 0)
+        chain = searches.chain(
+            match, "complete", fixed=rows[self.score(rows, match[rows]) > _SETTLED]
+        )
+        smaller = min(self._source, self._target, key=len)
+        worth = self._prior.weight * _HIT_WORTH * max(4, smaller.degrees.mean())
+        likelihood = edge_likelihood(searches.graphs, worth * np.sqrt(self._prior.shares.data))
+        work = min(25 * searches.work, 1.5e8 * self._effort)
+        for step, coldness in enumerate(np.geomspace(1.3, 8, 20)):
+            if step % 5 == 0:
+                _LOG.info("Conserving edges: %d%%.", 5 * step)
+            chain.use(likelihood, coldness)
+            chain.move(work)
+        has_reason = chain.conserved() + chain.prior_odds(likelihood.prior) > 0
+        has_reason[self._prior.known[:, 0]] = True
+        return np.where(has_reason, chain.match, UNMATCHED)
 
 
 def _members(kinds: np.ndarray) -> sparse.csr_array:

@@ -8,14 +8,14 @@ from numba import njit
 from scipy import sparse
 
 from nonet.multilayer.consensus.annealing import Schedule, anneal
-from nonet.multilayer.consensus.matching import best_matching
+from nonet.multilayer.consensus.matching import best_matching, filled
 from nonet.multilayer.consensus.resemblance import Resemblance
 from nonet.multilayer.network import MultilayerNetwork
 
 _CORE_NODES = 1500
 _MOST_ROUNDS = 30
 _ODDS = 300
-_NEGLIGIBLE = 0.02
+_NEGLIGIBLE = 0.04
 _CANDIDATES = 8
 
 
@@ -45,7 +45,7 @@ def spread(
     candidates, scores = _candidates(source, target, beliefs, prior, taken)
     scores[beliefs.sum(axis=1) > 0] = 0
     rest = _sparse(candidates, np.log1p(scores.clip(0)), len(target))
-    return best_matching(beliefs + rest, source, target)
+    return filled(best_matching(beliefs + rest), source, target)
 
 
 def _candidates(

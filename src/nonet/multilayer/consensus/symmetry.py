@@ -17,6 +17,8 @@ def lookalikes(network: MultilayerNetwork, unique: np.ndarray | None = None) -> 
     if unique is not None:
         colours[unique] = len(network.layers) + np.flatnonzero(unique)
     matrices = [matrix.astype(np.uint64) for matrix in network.adjacency.values()]
+    for matrix, relation in zip(matrices, network.adjacency, strict=True):
+        matrix.data += 2**20 * network.weight_classes(relation).astype(np.uint64) ** 3
     count = 0
     for _ in range(_MOST_ROUNDS):
         distinct, classes = np.unique(colours, return_inverse=True)

@@ -23,6 +23,7 @@ class Embedded(NamedTuple):
     source_vectors: np.ndarray
     target_vectors: np.ndarray
     cosine: bool = False
+    kinship: None = None
 
     def similarity(self, sources: slice, targets: slice) -> np.ndarray:
         first, second = self.source_vectors[sources], self.target_vectors[targets]
@@ -30,15 +31,15 @@ class Embedded(NamedTuple):
             return (1 + np.einsum("ik,jk->ij", first, second).clip(-1, 1)) / 2
         return jaccard(first, second)
 
-    def match(self) -> np.ndarray:
+    def match(self, complete: bool = True) -> np.ndarray:
+        """Similarities cannot tell that a node has no partner, so this is always complete."""
         match = np.full(len(self.source), UNMATCHED)
         for own, other in zip(self.source.spans, self.target.spans, strict=True):
             rows, columns = linear_sum_assignment(self.similarity(own, other), maximize=True)
             match[own.start + rows] = other.start + columns
         return match
 
-    def confidence(self, sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
-        """The similarity of each pair, which is no probability."""
+    def score(self, sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
         pairs = zip(sources, targets, strict=True)
         return np.array(
             [self.similarity(slice(i, i + 1), slice(j, j + 1)).item() for i, j in pairs]

@@ -7,17 +7,6 @@ import pandas as pd
 from scipy import stats
 from sklearn.metrics import confusion_matrix, roc_auc_score
 
-from nonet.multilayer.network import MultilayerNetwork
-
-
-def edge_correctness(
-    source: MultilayerNetwork, target: MultilayerNetwork, match: np.ndarray
-) -> float:
-    """The share of the source's edges that `match` maps onto edges of the same relation."""
-    rows = np.flatnonzero(match >= 0)
-    own, other = source.select(rows).adjacency, target.select(match[rows]).adjacency
-    return float(sum(own[key].multiply(other[key]).sum() for key in own) / source.degrees.sum())
-
 
 def calibration_error(confidence: np.ndarray, right: np.ndarray) -> float:
     """The mean gap between confidence and accuracy, over ten bins of equal width."""

@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from nonet.io.atomic import PathLike
-from nonet.multilayer.experiment.measures import classification, edge_correctness, significance
+from nonet.multilayer.conservation import conservation
+from nonet.multilayer.experiment.measures import classification, significance
 from nonet.multilayer.experiment.samples import generated, subnetwork
 from nonet.multilayer.methods import compare
 from nonet.multilayer.network import MultilayerNetwork
@@ -66,7 +67,7 @@ def _trial(
     source = network.select(network.random_order(rng))
     target, truth = disguised(rewired(source, noise, rng), rng)
     comparison = compare(source, target, method, seed=seed, threads=1)
-    match = comparison.match()
+    match = comparison.match(complete=True)
     layers = []
     for own, other in zip(source.spans, target.spans, strict=True):
         values = comparison.similarity(own, other)
@@ -76,6 +77,6 @@ def _trial(
         layers.append(pd.DataFrame({name: table.ravel() for name, table in layer.items()}))
     scores = {
         "node_correctness": float(np.mean(match == truth)),
-        "edge_correctness": edge_correctness(source, target, match),
+        "edge_correctness": conservation(source, target, match)["edge_correctness"],
     }
     return scores, pd.concat(layers)

@@ -1,8 +1,9 @@
 """What a user knows beforehand: sure matches, and scores such as sequence similarity."""
 
 import logging
-from collections.abc import Mapping
-from typing import TypeAlias
+import os
+from collections.abc import Mapping, Sequence
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -10,9 +11,13 @@ from scipy import sparse
 
 from nonet.errors import InputError
 from nonet.graph.edge_tables import EDGE_ROLES
+from nonet.io import fasta
 from nonet.io.atomic import PathLike
 from nonet.io.delimited import Columns, Table, read_table
+from nonet.io.ledger import Ledger
+from nonet.io.streams import format_suffix
 from nonet.multilayer.network import MultilayerNetwork
+from nonet.parallel import thread_count
 
 # A file, a table with the file's columns, or a mapping from source to target or from pair to score.
 Pairs: TypeAlias = PathLike | pd.DataFrame | Mapping
@@ -23,6 +28,7 @@ _ENDS = {
     "target": (*EDGE_ROLES["target"], "sseqid|sacc(ver)?|subjectid"),
 }
 _SCORES = {"score": ("bits(core)?|similarity|weight|prior",), "evalue": ("expect|eval",)}
+_LARGEST_E_VALUE = 1e-5
 _BLAST_TABLE = {"source": 0, "target": 1, "score": 11}
 
 
@@ -46,10 +52,27 @@ def known_matches(pairs: Pairs, source: MultilayerNetwork, target: MultilayerNet
 
 
 def prior_scores(
-    pairs: Pairs, source: MultilayerNetwork, target: MultilayerNetwork, columns: Columns = None
+    pairs: Pairs | Sequence[PathLike | Mapping],
+    source: MultilayerNetwork,
+    target: MultilayerNetwork,
+    columns: Columns = None,
+    threads: int | None = None,
 ) -> sparse.csr_array:
-    """Return each pair's positive score, higher if alike. An E-value counts as its negative log."""
-    table, place = _table(pairs, "prior", columns)
+    """Return each pair's positive score, higher if alike. An E-value counts as its negative log.
+
+    Two FASTA files, or mappings from nodes to sequences, give bit scores.
+    """
+    files = list(pairs) if isinstance(pairs, list | tuple) else [pairs]
+    if len(files) == 2:
+        return _sequence_scores(files, source, target, threads)
+    if len(files) != 1 or (
+        isinstance(files[0], str | os.PathLike) and format_suffix(files[0]) in fasta.SUFFIXES
+    ):
+        raise InputError(
+            "The prior is one table, or two FASTA files: "
+            "`--prior source.fasta --prior target.fasta`."
+        )
+    table, place = _table(files[0], "prior", columns)
     heading = "score" if "score" in table else "evalue"
     values = pd.to_numeric(table[heading], "coerce")
     bad = table.index[~np.isfinite(values) | (values < 0)]
@@ -88,6 +111,27 @@ def prior_scores(
     )
     return sparse.csr_array(
         (best["score"], (best["row"], best["column"])), (len(source), len(target))
+    )
+
+
+def _sequence_scores(
+    files: list[Any], source: MultilayerNetwork, target: MultilayerNetwork, threads: int | None
+) -> sparse.csr_array:
+    from nonet.dataset.user_sequences import node_table  # These take a second to load.
+    from nonet.proteins.search import search
+
+    own, other = (
+        node_table(network.names, file, Ledger("prior"))["sequence"]
+        for network, file in zip((source, target), files, strict=True)
+    )
+    counts = ((side != "").sum() for side in (own, other))
+    _LOG.info("The prior: comparing the sequences of %d and %d nodes.", *counts)
+    hits = search(own, other, e_value=_LARGEST_E_VALUE, threads=thread_count(threads))
+    hits = hits[source.layer_of[hits["query"]] == target.layer_of[hits["target"]]]
+    if hits.empty:
+        raise InputError("The prior: no sequence of the source is like one of the target.")
+    return sparse.csr_array(
+        (hits["bits"], (hits["query"], hits["target"])), (len(source), len(target))
     )
 
 
