@@ -202,6 +202,7 @@ def test_nodes_without_edges_stay(read, name, content):
         "C1orf112\tC9orf72\nTP53\tMDM2\n",
         "ID1\tID2\nTP53\tMDM2\n",
         "NA\t1E10\n007\tNA\n",
+        "NA\t7\n007\tNA\n",
         "TGF-β\tNF-κB\nTP53\tNF-κB\n",
         "heat shock protein,cell cycle\ncell cycle,DNA repair\n",
     ],

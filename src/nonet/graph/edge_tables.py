@@ -169,7 +169,7 @@ def _refuse_unlikely(table: Table, found: dict[str, int], edges: pd.DataFrame) -
         raise refusal(f"`{lists[0]}` looks like several nodes", "Give each edge a row.")
     # NA and nan are genes too, but never the greatest hub, nor alone among numbers or Ensembl ids.
     is_odd = (counts > counts.iloc[1:].max()) & (counts > 3)
-    is_odd |= (~names.str.fullmatch(r"\d+|.*ENS[A-Z]+[\d.]+")).sum() == 1
+    is_odd |= (~names.str.fullmatch(r"0|[1-9]\d*|.*ENS[A-Z]+[\d.]+")).sum() == 1
     is_odd |= ((edges["source"] == "NA") & (edges["target"] == "NA")).any()
     if len(gaps := names[names.isin(MISSING) & (is_odd | ~names.isin(["NA", "nan"]))]):
         raise refusal(f"`{gaps[0]}` looks like a missing name", "Remove its rows.")
