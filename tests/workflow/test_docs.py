@@ -4,7 +4,6 @@ import re
 import runpy
 import shlex
 import shutil
-import sys
 from itertools import pairwise
 from pathlib import Path
 
@@ -20,9 +19,20 @@ pytestmark = pytest.mark.xdist_group("example")
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), ROOT / "config/README.md"]
+# The tutorial has a test of its own.
+MANUAL = [page for page in PAGES if page.stem != "tutorial"]
+# The others need real data, a peer or minutes. mypy checks all their calls of the library.
+SMALL_BENCHMARKS = {
+    "alignment": "scale-free:10 --nodes 60",
+    "annotate": "results/example --aligner seeded",
+    "contacts": "structures --files 3",
+    "fusion": "results/example",
+    "provider_files": "--scale 0.001 --only biogrid string papers swissprot chains",
+    "terms": "results/example --approaches l2_sign --terms 1 --splits 1",
+}
 
 
-def blocks(language, pages=PAGES):
+def blocks(language, pages=MANUAL):
     fence = re.compile(rf"^```{language}\n(.*?)^```", re.DOTALL | re.MULTILINE)
     return [block for page in pages for block in fence.findall(page.read_text(encoding="utf-8"))]
 
@@ -108,7 +118,7 @@ def test_three_files_of_ones_own_become_a_report(installed, desk):
 
 def test_python_blocks(installed, desk):
     folder, swap = desk
-    pages = {page.name: swap("\n".join(blocks("python", [page]))) for page in PAGES}
+    pages = {page.name: swap("\n".join(blocks("python", [page]))) for page in MANUAL}
     each = f"for page, code in {pages!r}.items(): exec(compile(code, page, 'exec'), {{}})"
     installed.python(each, cwd=folder)
 
@@ -121,14 +131,16 @@ def test_yaml_blocks_are_studies_that_can_run(block):
     assert "name" in keys or "studies" not in keys, "a whole config needs a name"
 
 
-@pytest.mark.parametrize(
-    "script", sorted(set(re.findall(r"benchmarks/\w+\.py", "".join(map(Path.read_text, PAGES)))))
-)
-def test_benchmarks_start(script, monkeypatch):
-    monkeypatch.syspath_prepend(ROOT / "benchmarks")
-    monkeypatch.setattr(sys, "argv", [script, "--help"])
-    with pytest.raises(SystemExit, match="0"):
-        runpy.run_path(str(ROOT / script), run_name="__main__")
+@pytest.mark.parametrize("script", sorted(ROOT.glob("benchmarks/*.py")), ids=lambda path: path.stem)
+def test_benchmarks_run_small_or_at_least_load(installed, desk, script, monkeypatch):
+    if script.stem in SMALL_BENCHMARKS:
+        printed = installed.run(
+            "python", script, *SMALL_BENCHMARKS[script.stem].split(), cwd=desk[0]
+        )
+        assert re.search(r"\d\.\d", printed)
+    else:
+        monkeypatch.syspath_prepend(script.parent)
+        runpy.run_path(str(script))
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
