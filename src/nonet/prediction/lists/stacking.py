@@ -61,6 +61,9 @@ class Stack:
             [*(seeds.folds for seeds in listed), [FOLDS] * len(others)]
         ).astype(int)
         self._has_negatives = negatives is not None
+        # The middle of a tie may lie high in another, so listed nodes spread evenly over theirs.
+        places = [(rng.permutation(len(s.nodes)) + 0.5) / len(s.nodes) for s in listed]
+        self._within_tie = np.concatenate(places)
         pool = np.r_[self._listed, others]
         self._parts = inputs(_WITHOUT, pool)
         self._examples = []
@@ -137,7 +140,8 @@ class Stack:
             listed, order = np.flatnonzero(self._fold == fold), np.argsort(scores[is_other])
             own, others = scores[listed], scores[is_other][order]
             below = np.r_[0, self._counts[is_other][order].cumsum(dtype=float)]
-            place = sum(below[np.searchsorted(others, own, side)] for side in ("left", "right")) / 2
+            low, high = (below[np.searchsorted(others, own, side)] for side in ("left", "right"))
+            place = low + (high - low) * self._within_tie[listed]
             beyond = own - np.clip(own, others[0], others[-1])
             matched[listed] = np.interp(place - 0.5, np.arange(len(final)), final) + beyond
         return matched
