@@ -16,6 +16,8 @@ from nonet.prediction.lists.folds import FOLDS, Seeds
 _ALL, _WITHOUT = np.ones(FOLDS, np.float32), 1 - np.eye(FOLDS, dtype=np.float32)
 _FIRST, _SECOND = np.triu_indices(FOLDS, 1)
 _BEST, _SAMPLED, _STEPS, _LEAST_UNLISTED = 200, 300, 8, 20
+# Rounding depends on a node's place in the pool, so it must not order equal nodes.
+_TIE = 1e-4
 
 
 @dataclass(frozen=True)
@@ -140,9 +142,9 @@ class Stack:
             listed, order = np.flatnonzero(self._fold == fold), np.argsort(scores[is_other])
             own, others = scores[listed], scores[is_other][order]
             below = np.r_[0, self._counts[is_other][order].cumsum(dtype=float)]
-            low, high = (below[np.searchsorted(others, own, side)] for side in ("left", "right"))
+            low, high = (below[np.searchsorted(others, own + gap)] for gap in (-_TIE, _TIE))
             place = low + (high - low) * self._within_tie[listed]
-            beyond = own - np.clip(own, others[0], others[-1])
+            beyond = own - np.clip(own, others[0] - _TIE, others[-1] + _TIE)
             matched[listed] = np.interp(place - 0.5, np.arange(len(final)), final) + beyond
         return matched
 
