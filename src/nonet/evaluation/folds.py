@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
 from nonet.io.arrays import Arrays
 from nonet.seeds import derive_seed
@@ -38,6 +37,8 @@ def homology_clusters(hits: Arrays, similarity: float) -> np.ndarray:
 
     A bar on identity alone would chain a third of all proteins together through shared domains.
     """
+    from scipy.sparse.csgraph import connected_components  # Slow, and queries do not need it.
+
     bits, own = hits["bits"].tocoo(), hits["self_bits"]
     close = bits.data >= similarity * np.maximum(own[bits.row], own[bits.col])
     links = sparse.csr_array((close[close], (bits.row[close], bits.col[close])), bits.shape)
