@@ -114,7 +114,7 @@ def test_a_candidate_shows_its_reason_and_the_hit_rate_of_its_kind(search, width
         "0.55 CTSC Dipeptidyl peptidase 1 · 12 papers DNA repair GO:1 · rank 37 for this term "
         "Mainly by network: like TP53, ERBB2"
     )
-    assert rows[0].endswith("like TP53 paralogue Also for its paralogues ERBB2.")
+    assert rows[0].endswith("like TP53 paralogue Also for its paralogue ERBB2.")
     assert rows[1].count(MARKUP) == 3
 
 

@@ -16,11 +16,9 @@ from nonet.report.study import Section, Study
 from nonet.report.style import GREY, new_figure, styled
 from nonet.report.words import ASPECTS, Nouns, colour, percent, score
 
-# The page holds the best candidates of each term, of each protein and under each filter.
-_OF_TERM, _OF_PROTEIN, _OF_FILTER = 10, 3, 1000
+# At about 20 bytes a pair, the page stays small enough to mail.
 _MOST_PAIRS = 100_000
 _QUOTED_TOP = 1000
-_FILTERS = ["understudied", "paralogue"]
 
 
 def sections(study: Study) -> Iterator[Section]:
@@ -78,7 +76,7 @@ def search_index(data: Dataset, terms: pd.DataFrame, candidates: pd.DataFrame) -
     merits = {
         at: (size, *map(score, rest)) for at, (size, *rest) in zip(predicted, figures, strict=True)
     }
-    shown = _shown(candidates)
+    shown = candidates.head(_MOST_PAIRS)
     nodes = {key: node for node, key in enumerate(_keys(data.nodes))}
     node = [nodes[key] for key in _keys(shown)]
     source, sources = pd.factorize(shown["source"])
@@ -114,14 +112,6 @@ def search_index(data: Dataset, terms: pd.DataFrame, candidates: pd.DataFrame) -
         },
         "sources": sources.tolist(),
     }
-
-
-def _shown(candidates: pd.DataFrame) -> pd.DataFrame:
-    def among_best(count: int, columns: list[str]) -> pd.Series:
-        return candidates.groupby(columns).cumcount() < count
-
-    best = among_best(_OF_TERM, ["term"]) | among_best(_OF_PROTEIN, ["symbol"])
-    return candidates[best | among_best(_OF_FILTER, [*_FILTERS, "aspect"])].head(_MOST_PAIRS)
 
 
 def _keys(table: pd.DataFrame) -> Iterator[tuple[str, str]]:

@@ -125,12 +125,12 @@
       make("span", "protein", make("b", "", proteinLink(protein)), " ", ofProtein, " ", make("small", "", about.join(" · "))),
       make("span", "function", termLink(term), " ", make("small", "", facts.join(" · "))),
       make("span", "why", why.filter(Boolean).join(": "), " ", ofPair, " ",
-        pairs.folded[pair] ? make("small", "", "Also for its paralogues ", ...some(folded(pair), symbol => symbol)) : ""));
+        pairs.folded[pair] ? make("small", "", `Also for its paralogue${folded(pair).length > 1 ? "s" : ""} `, ...some(folded(pair), symbol => symbol)) : ""));
   }
 
   function skipped(first, last) {
     const ranks = first === last ? `Rank ${first} is` : `Ranks ${first} to ${last} are`;
-    return make("li", "skipped", `${ranks} folded into a related row, filtered out, or not on this page.`);
+    return make("li", "skipped", `${ranks} not shown: folded into a related row, filtered out, or not among the best.`);
   }
 
   function show(most = PAGE) {
