@@ -9,6 +9,7 @@ dependencies:
   - gemmi >=0.7.5
   - huggingface_hub >=1
   - jinja2 >=3.1
+  - llvmlite >=0.44
   - markupsafe >=2.1
   - matplotlib-base >=3.9
   - networkx >=3.3

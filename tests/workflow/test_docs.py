@@ -61,13 +61,14 @@ def desk(example, tmp_path_factory):
     (folder / "proteins.fasta").write_text(f">new\n{nodes['sequence'].iloc[0][1:]}\n")
     (folder / "genes.txt").write_text("\n".join(symbols[:12]))
 
-    network = nx.relabel_nodes(nx.barabasi_albert_graph(60, 3, seed=0), "P{}".format)
+    own = [*symbols[:12], *(f"P{n}" for n in range(12, 60))]
+    network = nx.relabel_nodes(nx.barabasi_albert_graph(60, 3, seed=0), dict(enumerate(own)))
     for name in ("edges.tsv", "source.tsv", "target.tsv"):
         nx.write_edgelist(network, folder / name, delimiter="\t", data=False)
-    (folder / "labels.tsv").write_text("".join(f"P{n}\t{'ab'[n % 2]}\n" for n in range(60)))
+    (folder / "labels.tsv").write_text("".join(f"{own[n]}\t{'ab'[n % 2]}\n" for n in range(60)))
     (folder / "structures").mkdir()
     for number, path in enumerate(structures[:50]):
-        shutil.copy(path, folder / f"structures/P{number}.cif")
+        shutil.copy(path, folder / f"structures/{own[number]}.cif")
     (folder / "study.yaml").write_text(blocks("yaml", [ROOT / "docs/own-data.md"])[0])
 
     human = ("CCT6B", "TP53", "PSMA1", "psma2", "P25788", "5685")
