@@ -42,7 +42,7 @@ class View:
     @cached_property
     def present(self) -> np.ndarray:
         """Mark the nodes that a block describes."""
-        return self.values.any(1)
+        return np.einsum("ij,ij->i", self.values, self.values) > 0
 
     @cached_property
     def strengths(self) -> np.ndarray:
@@ -62,7 +62,8 @@ class _Packed(View):
     def values(self) -> Any:
         parts = group(self._arrays, self._prefix)
         if self.kind == "block":
-            return parts["rows"] * parts["steps"]
+            rows = parts["rows"].astype(np.float32)
+            return np.multiply(rows, parts["steps"], out=rows)
         weights = np.ones(len(parts["ends"]), bool)
         if self.is_graph:
             weights = np.left_shift(parts["weights"], 16, dtype=np.uint32).view(np.float32)

@@ -25,7 +25,10 @@ def save_arrays(arrays: Mapping[str, Any], path: PathLike) -> None:
         else:
             flat[name] = value
     with atomic_path(path) as partial, partial.open("wb") as file:
-        np.savez(file, allow_pickle=False, **flat)
+        # Text is padded to its longest entry, so it shrinks tenfold. Numbers hardly do.
+        sizes = [(a.nbytes, a.dtype.kind in "SU") for a in map(np.asarray, flat.values())]
+        mostly_text = sum(size if text else -size for size, text in sizes) > 2**20
+        (np.savez_compressed if mostly_text else np.savez)(file, allow_pickle=False, **flat)
 
 
 def load_arrays(path: PathLike) -> Arrays:

@@ -13,7 +13,7 @@ def draw_explanation(explanation: Explanation, path: PathLike) -> None:
     """Draw how the parts add up, beside the nodes that drove them. The suffix sets the format."""
     drivers = explanation.drivers
     colour_of = dict(zip(explanation.sources, cycle(PALETTE)))
-    figure = new_figure(9, 1.4 + 0.25 * max(len(drivers), len(explanation.parts)))
+    figure = new_figure(11, 1.4 + 0.25 * max(len(drivers), len(explanation.parts)))
     title = f"{explanation.symbol}: {explanation.term_name}, score {explanation.score:.3g}"
     figure.suptitle(textwrap.fill(title, 100))
     steps, bars = figure.subplots(1, 2)
@@ -24,7 +24,7 @@ def draw_explanation(explanation: Explanation, path: PathLike) -> None:
         steps.bar_label(drawn, [f"{part:+.2f}"], padding=3)
         total += part
     steps.use_sticky_edges = False
-    steps.margins(x=0.25)
+    steps.margins(x=0.3)
     steps.set(title="Sources, added up", xlabel="Log-odds")
 
     labels = [

@@ -47,7 +47,10 @@ class Vote:
         self._total = support / (support + 1)
 
     def estimate(self, labels: sparse.csr_array, means: np.ndarray, out: np.ndarray) -> None:
-        (labels @ self._weights).toarray(out=out)
+        if out.shape[1] == 1:  # A dense column is several times quicker.
+            out[:] = labels @ self._weights.toarray()
+        else:
+            (labels @ self._weights).toarray(out=out)
         out -= np.outer(means, self._total)
 
     def weights(self) -> sparse.csr_array:
@@ -68,8 +71,11 @@ class Ridge:
         own = view.values[rows]
         self._solved = own / (share * view.strengths + 1)
         self._own = np.einsum("ij,ij->i", self._solved, own) * visible[rows]
-        self._total = self._solved @ (visible @ view.values) - self._own
         self._weights: np.ndarray | None = None
+        if len(rows) == 1:  # One pass over the block, and not two.
+            self._total = visible @ self.weights()
+        else:
+            self._total = self._solved @ (visible @ view.values) - self._own
 
     def estimate(self, labels: sparse.csr_array, means: np.ndarray, out: np.ndarray) -> None:
         if self._weights is not None or len(self._rows) * len(self._block) < labels.nnz:

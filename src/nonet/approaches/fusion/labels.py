@@ -35,16 +35,18 @@ class Labels:
         likeness: sparse.csr_array,
     ) -> "Labels":
         """Take `(nodes, terms)` positives, the annotations behind them, and `term_likeness`."""
-        channels = [positives.T.tocsr().astype(np.float32)]
+        channels = [_by_term(positives)]
         if likeness.nnz:
-            channels.append((likeness @ annotations.T.astype(np.float32)).minimum(1).tocsr())
+            alike = likeness @ _by_term(annotations)
+            np.minimum(alike.data, 1, out=alike.data)
+            channels.append(alike)
         counts = np.diff(annotations.indptr)
         logs = np.log(np.maximum(counts, 1), dtype=np.float32)
         return cls(tuple(channels), counts > 0, logs)
 
     def with_channel(self, held: sparse.csr_array) -> "Labels":
         """Add `(nodes, terms)` labels to ask the experts about."""
-        return replace(self, channels=(*self.channels, held.T.tocsr().astype(np.float32)))
+        return replace(self, channels=(*self.channels, _by_term(held)))
 
     @property
     def positives(self) -> sparse.csr_array:
@@ -55,6 +57,12 @@ class Labels:
         """The log-odds of each term among the labelled nodes, with a pseudocount."""
         sizes = self.positives @ self.labelled.astype(np.float32)
         return np.log((sizes + 0.5) / (self.labelled.sum() - sizes + 0.5)).astype(np.float32)
+
+
+def _by_term(held: sparse.csr_array) -> sparse.csr_array:
+    """Transpose to float32, without the sorting that `astype` does."""
+    rows = held.T.tocsr()
+    return sparse.csr_array((rows.data.astype(np.float32), rows.indices, rows.indptr), rows.shape)
 
 
 def forecast_labels(
