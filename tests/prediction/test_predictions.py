@@ -26,6 +26,8 @@ def test_the_table_has_all_pairs_consistent_with_the_hierarchy(tmp_path):
         table.pivot(index="symbol", columns="term", values=v) for v in ("score", "status")
     )
 
+    terms = toy_model().terms["term"]
+    assert score[terms].to_numpy() == pytest.approx(toy_model().scores(), rel=2e-4)
     assert score.shape == (NODES, 10)
     assert (score["module0"] <= score["pair"]).all()
     assert status[["module0", "module1", "pair"]].head(4).values.tolist() == [

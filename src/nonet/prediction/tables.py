@@ -55,7 +55,7 @@ class Predictions:
                     "accession": text["accession"].take(node),
                     "symbol": text["symbol"].take(node),
                     "term": text["term"].take(term),
-                    "score": self.scores[some].ravel(),
+                    "score": _rounded(self.scores[some].ravel()),
                     "known": status == KNOWN,
                     "status": pa.DictionaryArray.from_arrays(status, list(STATUSES)),
                     "term_name": text["term_name"].take(term),
@@ -133,6 +133,11 @@ class Predictions:
                     (understudied, unrelated, top, top, hits, hits / top, *interval, chance)
                 )
         return pd.DataFrame(rows, columns=HIT_RATE_COLUMNS).round(6)
+
+
+def _rounded(scores: np.ndarray) -> np.ndarray:
+    """Keep four significant digits. The rest are noise that takes a third of the file."""
+    return ((scores.view(np.uint32) + 2**10) >> 11 << 11).view(np.float32)
 
 
 def _own_hit_rates(pairs: pd.DataFrame, past: pd.DataFrame) -> np.ndarray:
