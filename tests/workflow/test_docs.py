@@ -21,6 +21,7 @@ ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), ROOT / "config/README.md"]
 # The tutorial has a test of its own.
 MANUAL = [page for page in PAGES if page.stem != "tutorial"]
+OUTPUTS = ("-o", "--report", "--picture", "--residues", "--annotations")
 # The others need real data, a peer or minutes. mypy checks all their calls of the library.
 SMALL_BENCHMARKS = {
     "alignment": "scale-free:10 --nodes 60",
@@ -61,9 +62,14 @@ def desk(example, tmp_path_factory):
     (folder / "proteins.fasta").write_text(f">new\n{nodes['sequence'].iloc[0][1:]}\n")
     (folder / "genes.txt").write_text("\n".join(symbols[:12]))
 
-    own = [*symbols[:12], *(f"P{n}" for n in range(12, 60))]
+    sequences = nodes.set_index("symbol")["sequence"]
+    own = list(dict.fromkeys([*symbols[:12], *sequences.index]))[:60]
+    for name in ("yeast.fasta", "human.fasta"):
+        (folder / name).write_text("".join(f">{node}\n{sequences[node]}\n" for node in own))
+    hits = "".join(f"{node}\t{node}\t50\n" for node in own[:20])
+    (folder / "hits.tsv").write_text(f"source\ttarget\tscore\n{hits}")
     network = nx.relabel_nodes(nx.barabasi_albert_graph(60, 3, seed=0), dict(enumerate(own)))
-    for name in ("edges.tsv", "source.tsv", "target.tsv"):
+    for name in ("edges.tsv", "source.tsv", "target.tsv", "yeast.tsv", "human.tsv"):
         nx.write_edgelist(network, folder / name, delimiter="\t", data=False)
     (folder / "labels.tsv").write_text("".join(f"{own[n]}\t{'ab'[n % 2]}\n" for n in range(60)))
     (folder / "structures").mkdir()
@@ -73,7 +79,8 @@ def desk(example, tmp_path_factory):
 
     human = ("CCT6B", "TP53", "PSMA1", "psma2", "P25788", "5685")
     names = dict(zip(human, symbols, strict=False))
-    names |= {"results/human": "results/example", "GO:1904851": "GO:9000102", ".cif.gz": ".cif"}
+    names |= dict.fromkeys(["results/human", "results/yeast"], "results/example")
+    names |= {"GO:1904851": "GO:9000102", ".cif.gz": ".cif"}
     return folder, lambda text: re.sub("|".join(names), lambda name: names[name[0]], text)
 
 
@@ -82,7 +89,7 @@ def config_of(options, folder):
     return (ROOT if given.startswith("config/") else folder) / given
 
 
-@pytest.mark.parametrize("command", commands("nonet", "snakemake"))
+@pytest.mark.parametrize("command", commands("nonet", "snakemake"), ids=lambda c: c[6:46])
 def test_commands(installed, desk, command, tmp_path):
     folder, swap = desk
     program, *arguments = shlex.split(swap(command))
@@ -99,12 +106,11 @@ def test_commands(installed, desk, command, tmp_path):
         written = installed.nonet(*arguments, cwd=tmp_path).split()[-1]
         assert Plan(load_config(yaml.safe_load((tmp_path / written).read_bytes()))).runs()
     else:
+        written = [folder / path for option, path in pairwise(arguments) if option in OUTPUTS]
+        for path in filter(Path.is_file, written):
+            path.unlink()
         output = installed.nonet(*arguments, cwd=folder)
-        assert (
-            (folder / arguments[arguments.index("-o") + 1]).exists()
-            if "-o" in arguments
-            else output
-        )
+        assert all(path.stat().st_size for path in written) if written else output
 
 
 def test_three_files_of_ones_own_become_a_report(installed, desk):
