@@ -115,7 +115,7 @@ def test_a_second_branch_comes_before_a_sibling_and_an_ancestor_never():
     specificity.is_specific[data.hierarchy.index(["broad0"])] = True
     terms = np.array(["broad0", "activity0", "activity4", "activity1"])
     scores, chance = np.array([0.95, 0.9, 0.8, 0.4]), np.array([0.25, 0.04, 0.04, 0.04])
-    best = specificity.best(scores, chance, data.hierarchy.index(terms), 4)
+    best = specificity.best(-scores * np.log(chance), data.hierarchy.index(terms), 4)
     assert terms[best].tolist() == ["activity0", "activity1", "activity4"]
 
 

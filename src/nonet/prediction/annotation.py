@@ -8,8 +8,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
+from threadpoolctl import threadpool_limits
 
 from nonet.errors import InputError
+from nonet.parallel import map_threads
+from nonet.prediction.candidates import gains
 from nonet.prediction.folder import Model
 from nonet.prediction.groups import Choice
 from nonet.prediction.specific import Specificity
@@ -118,31 +121,40 @@ def _listed(
     model: Model, specificity: Specificity, proteins: dict[str, int], evidence: Choice, top: int
 ) -> pd.DataFrame:
     """Return the rows of nodes: all their most specific annotations, then predictions."""
-    nodes, aspects = np.array(list(proteins.values())), model.terms["aspect"].to_numpy(str)
-    scores, statuses = model.scores(nodes, evidence=evidence), model.statuses(nodes)
-    chance, annotations = model.terms["chance"].to_numpy(), model.data.annotations
+    nodes, names = np.array(list(proteins.values())), np.array(list(proteins), object)
+    scores = np.empty((len(nodes), len(model.columns)), np.float32)
+    chance, statuses = model.terms["chance"].to_numpy(), model.statuses(nodes)
+
+    def predicted(terms: np.ndarray) -> pd.DataFrame:
+        scores[:, terms] = own = model.scores(nodes, terms, evidence)
+        # Likely, well above chance, and rare: without the last, vague parents would win.
+        worth = gains(own, chance[terms]) * -np.log(chance[terms])
+        worth *= np.isin(statuses[:, terms], [NEW, UNMAPPED])
+        picks = [specificity.best(row, model.columns[terms], top) for row in worth]
+        row, term = np.repeat(range(len(nodes)), list(map(len, picks))), terms[np.hstack(picks)]
+        why = model.reasons(nodes[row], term, evidence)
+        columns = {
+            "query": names[row],
+            "column": model.columns[term],
+            "score": scores[row, term],
+            "status": np.array(STATUSES)[statuses[row, term]],
+            "because": (why["source"] + ": " + why["because"]).str.strip(": "),
+            "rank": np.hstack([np.arange(len(own)) for own in picks]),
+        }
+        return pd.DataFrame(columns)
+
+    aspects = [places for _, places, _ in model.by_aspect(np.arange(len(model.columns)))]
+    with threadpool_limits(1):
+        rows = pd.concat(map_threads(predicted, sorted(aspects, key=len, reverse=True)))
+    annotations = model.data.annotations
     annotations = annotations[annotations["node"].isin(nodes) & ~annotations["negated"]]
-    stated, predicted = [], []
-    for (name, node), own, status in zip(proteins.items(), scores, statuses, strict=True):
+    stated = []
+    for name, node, own in zip(names, nodes, scores, strict=True):
         score_of = dict(zip(model.columns.tolist(), own.tolist(), strict=True))
         for column, *rest in _stated(specificity, annotations[annotations["node"] == node]):
             stated.append((name, column, score_of.get(column, np.nan), *rest))
-        open_scores = own * (np.isin(status, [NEW, UNMAPPED]) & (own > chance))
-        ranked = [
-            (rank, -own[term], term)
-            for aspect in np.unique(aspects)
-            for rank, term in enumerate(
-                specificity.best(open_scores * (aspects == aspect), chance, model.columns, top)
-            )
-        ]
-        predicted += [(name, node, t, own[t], STATUSES[status[t]]) for *_, t in sorted(ranked)]
-    rows = pd.DataFrame(predicted, columns=["query", "node", "term", "score", "status"])
-    if predicted:
-        why = model.reasons(rows["node"], rows["term"], evidence)
-        because = (why["source"] + ": " + why["because"]).str.strip(": ")
-        rows = rows.assign(column=model.columns[rows["term"]], because=because)
-    tables = pd.DataFrame(stated, columns=_PARTS), rows.reindex(columns=_PARTS)
-    return pd.concat([table for table in tables if len(table)] or tables[:1])
+    rows = rows.sort_values(["rank", "score"], ascending=[True, False])[_PARTS]
+    return pd.concat([pd.DataFrame(stated, columns=_PARTS), rows]) if stated else rows
 
 
 def _stated(specificity: Specificity, rows: pd.DataFrame) -> list[tuple[int, str, str]]:

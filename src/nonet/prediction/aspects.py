@@ -108,10 +108,15 @@ class Aspect:
         self, nodes: np.ndarray, terms: np.ndarray, left_out: Collection[str], threads: int | None
     ) -> np.ndarray:
         """Return `(terms, nodes)` probabilities."""
-        tied = self.tied_to(terms)
-        scores = self.consistent(self.cross_validated(nodes, tied, left_out, threads), tied)
-        if forecaster := self.forecaster(left_out):
+        tied, forecaster = self.tied_to(terms), self.forecaster(left_out)
+        scores, rest = np.zeros((len(tied), len(nodes)), np.float32), tied
+        if forecaster:
             new = pair_statuses(self.data, nodes, self.columns[tied]).T == NEW
+            rest = self.tied_to(tied[~new.all(1)])
+        if len(rest):
+            log_odds = self.cross_validated(nodes, rest, left_out, threads)
+            scores[np.searchsorted(tied, rest)] = self.consistent(log_odds, rest)
+        if forecaster:
             self.put_forecasts(scores, forecaster.lifts(nodes, tied, threads), new, tied)
         return scores[np.searchsorted(tied, terms)]
 

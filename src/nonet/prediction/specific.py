@@ -33,14 +33,12 @@ class Specificity:
             specific |= own & (self.sizes <= _BROAD_SHARE * labelled) & ~hierarchy.is_root
         return specific
 
-    def best(
-        self, scores: np.ndarray, chance: np.ndarray, columns: np.ndarray, count: int
-    ) -> np.ndarray:
+    def best(self, worth: np.ndarray, columns: np.ndarray, count: int) -> np.ndarray:
         """Return the places of up to `count` of the hierarchy's `columns`, the best first.
 
-        Each has the most expected information of those left, and a new branch is preferred.
+        Each is of the highest positive `worth` among those left, and a new branch is preferred.
         """
-        worth = scores * -np.log(chance) * self.is_specific[columns]
+        worth = worth * self.is_specific[columns]
         places = np.argsort(-worth, kind="stable")[:_CONTENDERS]
         worth, above = worth[places], self.data.hierarchy.ancestors[columns[places]]
         implies = above[:, columns[places]].toarray()

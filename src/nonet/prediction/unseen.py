@@ -230,7 +230,8 @@ class _Expert:
             np.minimum(scores, highest, out=scores)
             for row, raw in zip(some.tolist(), scores, strict=True):
                 capped = np.minimum.reduceat(raw[above.indices], above.indptr[:-1])
-                for place in specificity.best(capped, self.chances[0], self.columns, count):
+                information = -capped * np.log(self.chances[0])
+                for place in specificity.best(information, self.columns, count):
                     yield row, int(self.columns[place]), float(capped[place])
 
     @cached_property
