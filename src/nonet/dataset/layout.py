@@ -13,6 +13,7 @@ _FILES = {
     "with_inner": "with_inner.parquet",
     "annotations": "annotations.parquet",
     "hierarchy": "hierarchy.npz",
+    "residues": "residues.npz",
     "earlier/facts": "earlier/dataset.json",
     "earlier/network": "earlier/network.npz",
     "earlier/annotations": "earlier_annotations.parquet",

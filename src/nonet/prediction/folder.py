@@ -23,6 +23,7 @@ from nonet.io.atomic import PathLike, write_text
 from nonet.parallel import thread_count
 from nonet.prediction.aspects import Aspect
 from nonet.prediction.groups import Choice, chosen_groups
+from nonet.prediction.residues.stored import residue_part
 from nonet.prediction.statuses import pair_statuses
 
 # Raise it, and add a migration, whenever the files or the stacking models' inputs change.
@@ -117,10 +118,11 @@ class Model:
             ) from error
 
     def save(self, folder: PathLike) -> None:
-        """Write all that queries need. The inner networks and a source's vectors are left out."""
+        """Write all that queries need. Inner networks are compressed, and vectors are left out."""
         folder, data = Path(folder), self.data
         parts = {name: data.parts[name] for name in _PARTS if name in data.parts}
         parts["with_inner"] = pd.DataFrame({"node": np.flatnonzero(data.with_inner)})
+        parts["residues"] = residue_part(data)
         for name, source in data.evidence.items():
             if source.kind != "vectors":
                 parts[f"evidence/{name}"] = source
@@ -203,6 +205,12 @@ class Model:
     def explain(self, protein: str, term: str, drivers: int = 5, evidence: Choice = None) -> Any:
         """Return an `Explanation` of a protein, by any name, and a term, by id or name."""
         return _call("explanation:explain", self, protein, term, drivers, evidence)
+
+    def residues(
+        self, protein: str, term: str, structure: PathLike | None = None, evidence: Choice = None
+    ) -> Any:
+        """Return `Residues`: where in the protein the term lies. A `structure` gives the contacts."""
+        return _call("residues.weights:weigh_residues", self, protein, term, structure, evidence)
 
     def predictions(self, threads: int | None = None) -> Any:
         """Return `Predictions`: the tables of all pairs, of calibration and of candidates."""

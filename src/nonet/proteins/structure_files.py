@@ -62,7 +62,7 @@ class StructureFile:
     def __init__(self, path: PathLike) -> None:
         self.path = path
         self._content = read_bytes(path, limit=MAX_FILE_BYTES).removeprefix(b"\xef\xbb\xbf")
-        structure = self._parse()
+        structure = self.parse()
         method = dict(structure.info).get("_exptl.method", "")
         self.is_experimental = bool(re.search("DIFFRACTION|NMR|MICROSCOPY|CRYSTALLOGRAPHY", method))
         polymers = (e for e in structure.entities if e.entity_type == gemmi.EntityType.Polymer)
@@ -114,7 +114,8 @@ class StructureFile:
         where = "the structure" if name is None else f"chain {name}"
         raise NoProteinError(self.path, f"{where} has no {wanted}")
 
-    def _parse(self) -> gemmi.Structure:
+    def parse(self) -> gemmi.Structure:
+        """Return the first model, read anew."""
         try:
             if re.match(rb"(?i)\s*(#.*\s+)*data_", self._content):
                 structure = gemmi.read_structure_string(

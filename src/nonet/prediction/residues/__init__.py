@@ -1,0 +1,1 @@
+"""Where in a protein a function lies: a weight for each residue."""
