@@ -1,5 +1,6 @@
 """`nonet explain`."""
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,11 +14,14 @@ from nonet.cli.files import (
     refuse_overwriting,
 )
 from nonet.cli.gene_files import only_list, read_lists
+from nonet.io.atomic import is_stdout
 
 if TYPE_CHECKING:
     from nonet.prediction.explanation import Explanation
+    from nonet.prediction.residues.weights import Residues
 
 _PICTURES = (".png", ".pdf", ".svg")
+_STRUCTURES = (".cif", ".pdb")
 _STATUS_TEXT = {
     "new": "new: no annotation says so",
     "unmapped": "its annotations are unknown, as no UniProt entry was found for it",
@@ -54,6 +58,14 @@ evidence_option = click.option(
     type=OUTPUT_FILE,
     help=f"Also draw it: a file that ends in {', '.join(_PICTURES)}.",
 )
+@click.option(
+    "--residues",
+    type=OUTPUT_FILE,
+    multiple=True,
+    help="Write each residue's weight for TERM: as a table, a picture, or a copy of --structure to "
+    "colour by B-factor (.cif, .pdb), as the suffix says. May be given several times.",
+)
+@click.option("--structure", type=INPUT_FILE, help="A structure file of PROTEIN, for --residues.")
 @evidence_option
 @gene_table_options()
 def explain(
@@ -63,6 +75,8 @@ def explain(
     genes: Path | None,
     top: int,
     picture: Path | None,
+    residues: tuple[Path, ...],
+    structure: Path | None,
     evidence: str | None,
     columns: str | None,
     threshold: float | None,
@@ -75,19 +89,30 @@ def explain(
     """
     from nonet.prediction.folder import Model
 
-    refuse_overwriting([results, genes], [picture])
     if picture and picture.suffix.lower() not in _PICTURES:
         raise click.BadParameter(f"end it in {', '.join(_PICTURES)}.", param_hint="--picture")
-    if genes and not term:
-        listed = only_list(
-            read_lists(genes, click.echo, columns, threshold=threshold, top=top_genes), genes
-        )
-        found = Model.load(results).explain_gene(protein, listed, top, evidence)
-    elif term and not genes:
-        found = Model.load(results).explain(protein, term, top, evidence)
-    else:
+    if bool(term) == bool(genes):
         raise click.UsageError("give either TERM or --genes.")
-    click.echo(_text(found))
+    if (residues and not term) or (structure and not residues):
+        raise click.UsageError("--residues needs a TERM, and --structure needs --residues.")
+    if not structure and any(path.suffix.lower() in _STRUCTURES for path in residues):
+        raise click.UsageError(
+            "a model holds no coordinates. Name the file to colour with --structure, such as the "
+            "protein's model from AlphaFold DB."
+        )
+    refuse_overwriting([results, genes, structure], [picture, *residues])
+    model, say = Model.load(results), partial(click.echo, err=any(map(is_stdout, residues)))
+    if genes:
+        lists = read_lists(genes, say, columns, threshold=threshold, top=top_genes)
+        found = model.explain_gene(protein, only_list(lists, genes), top, evidence)
+    else:
+        found = model.explain(protein, str(term), top, evidence)
+    say(_text(found))
+    if residues:
+        weighed = model.residues(protein, str(term), structure, evidence)
+        say(_residue_text(weighed, top))
+        for path in residues:
+            _write_residues(weighed, structure, path)
     if picture:
         from nonet.report.explanation_figure import draw_explanation
 
@@ -109,3 +134,29 @@ def _text(found: "Explanation") -> str:
             if row.term_name:
                 lines.append(f"          {row.term_name}" + (f" [{cited}]" if cited else ""))
     return "\n".join(lines)
+
+
+def _residue_text(residues: "Residues", top: int) -> str:
+    lines = [f"\nResidues with the highest weights: {', '.join(residues.highest(10))}"]
+    lines.append(f"They rest on {'; '.join(residues.basis)}.")
+    for row in residues.homologues[:top].itertuples():
+        lines.append(
+            f"  {row.symbol}: residues {row.target_start}-{row.target_end} of its {row.length} align "
+            f"to {row.query_start}-{row.query_end} of {len(residues.table)}, "
+            f"{row.identity:.0f}% identical"
+        )
+    return "\n".join(lines)
+
+
+def _write_residues(residues: "Residues", structure: Path | None, path: Path) -> None:
+    from nonet.io.tables import write_table
+    from nonet.prediction.residues.structure import write_coloured
+
+    if path.suffix.lower() in _PICTURES:
+        from nonet.report.residue_figure import draw_residues
+
+        draw_residues(residues, path)
+    elif structure and path.suffix.lower() in _STRUCTURES:
+        write_coloured(residues.table, structure, path)
+    else:
+        write_table(residues.table, path)

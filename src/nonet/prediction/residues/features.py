@@ -12,7 +12,7 @@ from scipy.special import entr
 
 from nonet.proteins.search.scoring import AMINO_ACIDS
 
-NUCLEIC_ACID_BINDING, METAL_BINDING, CATALYSIS = "GO:0003676", "GO:0046872", "GO:0003824"
+NUCLEIC_ACID_BINDING, METAL_BINDING = "GO:0003676", "GO:0046872"
 GAP = b"-"
 _CLASSES = {
     "aliphatic": "AILMV",
@@ -80,8 +80,6 @@ def residue_features(
         columns["basic, binding nucleic acid"] = kinds["basic"]
     if METAL_BINDING in implied_terms:
         columns["ligand, binding metal"] = kinds["chelating"] + kinds["acidic"]
-    if CATALYSIS in implied_terms:
-        columns["invariant reactive, in enzyme"] = columns["invariant reactive"]
 
     if expected is not None:
         columns |= _expectations(expected, kinds)
@@ -136,7 +134,7 @@ def _expectations(expected: np.ndarray, kinds: Columns) -> Columns:
 def _place_in_fold(fold: Fold, shared: Columns, kinds: Columns) -> Columns:
     """Sizes are relative to the chain's mean, so that any definition of a contact will do.
 
-    A pocket has many residues two contacts away, although its walls have few direct contacts.
+    A pocket has many residues two or three contacts away, although its walls have few direct contacts.
     """
     contacts, inside = fold.contacts.astype(np.float32), fold.residues >= 0
     size, degree = contacts.shape[0], contacts.sum(1)
@@ -147,11 +145,21 @@ def _place_in_fold(fold: Fold, shared: Columns, kinds: Columns) -> Columns:
     landmarks = np.linspace(0, size - 1, min(size, _LANDMARKS)).astype(int)
     steps = shortest_path(contacts, unweighted=True, indices=landmarks)
     usual = max(degree.mean(), 1)
-    reach, closeness = ((closed @ closed) > 0).sum(1), (1 / np.maximum(steps, 1)).mean(0)
+    closeness = (1 / np.maximum(steps, 1)).mean(0)
+    within_two = (closed @ closed).sign()
+    two_away = within_two.sum(1) - degree
+    three_away = (within_two @ closed).sign().sum(1) - within_two.sum(1) + 1
+    clustering = ((contacts @ contacts) * contacts).sum(1) / np.maximum(degree * (degree - 1), 1)
     by_residue = {
         "burial": degree / usual,
         "partners' burial": contacts @ degree / usual**2,
-        "two contacts away": reach / reach.mean(),
+        "two contacts away": two_away / two_away.mean(),
+        "three contacts away": three_away / three_away.mean(),
+        "two away for each contact": (growth := np.log(two_away / (degree + 1))),
+        "two away for each contact, around": average @ growth,
+        "three away for each contact": np.log(three_away / (degree + 1)),
+        "clustering": clustering,
+        "clustering around": average @ clustering,
         "closeness": closeness / closeness.mean(),
         "long-range contacts around": average @ (average @ long_range) / usual,
     }

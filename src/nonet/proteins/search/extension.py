@@ -1,6 +1,7 @@
 """Alignments, grown from seeds until their score drops (Altschul et al. 1997)."""
 
-# mypy: allow-untyped-defs, allow-untyped-calls
+# Type checking covers neither numba's intrinsics nor its mixing of integer types.
+# mypy: allow-untyped-defs, disable-error-code="call-arg,var-annotated,assignment"
 
 import numba
 import numpy as np

@@ -6,6 +6,9 @@ fingerprints: the 64 residues around each, as four machine words, which takes a 
 Those that are alike are aligned without gaps.
 """
 
+# Type checking covers neither numba's intrinsics nor its mixing of integer types.
+# mypy: allow-untyped-defs, disable-error-code="call-arg,var-annotated,assignment"
+
 import numba
 import numpy as np
 import pandas as pd
@@ -214,5 +217,5 @@ def _promising(
 
 
 @numba.extending.intrinsic
-def _count_bits(_context, _word):  # type: ignore[no-untyped-def]
+def _count_bits(_context, _word):
     return numba.int64(u64), lambda _context, builder, _signature, words: builder.ctpop(words[0])

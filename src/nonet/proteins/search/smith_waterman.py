@@ -33,7 +33,7 @@ def smith_waterman(
     queries, targets = (list(map(standard_letters, part)) for part in (queries, targets))
     aligner = exact_aligner()
     database = pyopal.Database(targets, alphabet=aligner.alphabet)
-    lengths = np.array(database.lengths)
+    lengths = np.array([len(text) for text in targets])
     if quick:
         shortlists = _shortlists(queries, targets, _SHORTLIST_MARGIN * within)
     else:
