@@ -64,7 +64,9 @@ def cases(studies: list[Path], sites: pd.DataFrame, model: LanguageModel | None)
         positions = np.array(",".join(rows["uniprot_positions"]).split(","), int)
         if positions.max() > len(sequence):
             continue
-        folds = {name: weights.closest_fold(part, node, sequence, hits) for name, part in stored.items()}
+        folds = {
+            name: weights.closest_fold(part, node, sequence, hits) for name, part in stored.items()
+        }
         yield Case(
             sequence,
             np.isin(np.arange(len(sequence)) + 1, positions),
@@ -115,7 +117,9 @@ def evaluate(examples: list[Case], study: str, methods: dict[str, pd.Series]) ->
                 truth = case.is_site[inside]
                 rows += [(scope, n, roc_auc_score(truth, s[inside])) for n, s in scores.items()]
     table = pd.DataFrame(rows, columns=["residues", "method", "auroc"])
-    summary = table.groupby(["residues", "method"], sort=False)["auroc"].agg(["mean", "sem", "size"])
+    summary = table.groupby(["residues", "method"], sort=False)["auroc"].agg(
+        ["mean", "sem", "size"]
+    )
     print(f"\nStructures: {study}\n{summary.round(3).to_string()}")
 
 

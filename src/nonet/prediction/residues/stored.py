@@ -25,7 +25,9 @@ def residue_part(data: Dataset) -> Arrays:
                 bounds = matrix.indptr[start : end + 1]
                 first = np.repeat(np.arange(end - start), np.diff(bounds))
                 second = matrix.indices[bounds[0] : bounds[-1]] - start
-                blobs[node] = _pack(letters[start:end], first[second > first], second[second > first])
+                blobs[node] = _pack(
+                    letters[start:end], first[second > first], second[second > first]
+                )
     vectors = data.parts.get("evidence/language_model")
     return {
         "packed": np.frombuffer(b"".join(blobs), np.uint8),

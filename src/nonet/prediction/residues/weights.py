@@ -103,7 +103,9 @@ def weigh_residues(
         symbol,
         model.terms["term_name"][row],
         pd.DataFrame(table | {"weight": weights.round(6)}),
-        named[["symbol", "accession", "bits", "identity", "length", *RANGES]].reset_index(drop=True),
+        named[["symbol", "accession", "bits", "identity", "length", *RANGES]].reset_index(
+            drop=True
+        ),
         basis,
     )
 
@@ -116,7 +118,9 @@ def homologues(
     queries = proteins["sequence"].to_numpy()[list(nodes)]
     hits = search(queries, proteins["sequence"], e_value=_DOUBTFUL_E_VALUE, ranges=True)
     hits = hits.join(proteins[["symbol", "accession", "sequence"]], on="target")
-    annotated = ((data.known.trusted + data.known.weak) @ data.hierarchy.ancestors[:, columns]).tocsc()
+    annotated = (
+        (data.known.trusted + data.known.weak) @ data.hierarchy.ancestors[:, columns]
+    ).tocsc()
     for number, sequence in enumerate(queries):
         found = hits[hits["query"] == number]
         found = found[found["sequence"] != sequence]
