@@ -136,5 +136,5 @@ def test_best_hits_equal_those_of_a_full_search(aligner):
 
 def test_missing_blastp_names_the_alternative(monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
-    with pytest.raises(InputError, match="aligner: smith-waterman"):
+    with pytest.raises(InputError, match="aligner: seeded"):
         search(["MKV"], ["MKV"], aligner="blastp")

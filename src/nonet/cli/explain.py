@@ -141,8 +141,8 @@ def _residue_text(residues: "Residues", top: int) -> str:
     lines.append(f"They rest on {'; '.join(residues.basis)}.")
     for row in residues.homologues[:top].itertuples():
         lines.append(
-            f"  {row.symbol}: residues {row.target_start}-{row.target_end} of its {row.length} align "
-            f"to {row.query_start}-{row.query_end} of {len(residues.table)}, "
+            f"  {row.symbol}: residues {row.target_start}-{row.target_end} of its {row.length} "
+            f"align to {row.query_start}-{row.query_end} of {len(residues.table)}, "
             f"{row.identity:.0f}% identical"
         )
     return "\n".join(lines)

@@ -209,7 +209,7 @@ class Model:
     def residues(
         self, protein: str, term: str, structure: PathLike | None = None, evidence: Choice = None
     ) -> Any:
-        """Return `Residues`: where in the protein the term lies. A `structure` gives the contacts."""
+        """Return `Residues`: where in the protein the term lies. `structure` is a file of it."""
         return _call("residues.weights:weigh_residues", self, protein, term, structure, evidence)
 
     def predictions(self, threads: int | None = None) -> Any:

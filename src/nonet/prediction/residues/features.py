@@ -134,7 +134,7 @@ def _expectations(expected: np.ndarray, kinds: Columns) -> Columns:
 def _place_in_fold(fold: Fold, shared: Columns, kinds: Columns) -> Columns:
     """Sizes are relative to the chain's mean, so that any definition of a contact will do.
 
-    A pocket has many residues two or three contacts away, although its walls have few direct contacts.
+    A pocket's walls have few direct contacts, but many residues two or three contacts away.
     """
     contacts, inside = fold.contacts.astype(np.float32), fold.residues >= 0
     size, degree = contacts.shape[0], contacts.sum(1)

@@ -17,7 +17,7 @@ from nonet.proteins.search.scoring import GAP_EXTEND, GAP_OPEN
 
 # In BLOSUM62 units: how far a score may fall below its best, and the score that ends the search
 # for a better alignment of the same pair.
-_DROP, _SETTLED = 55, 150
+_DROP, _SETTLED = 55, 110
 # Each row has this many cells around the best of the row before, so a gap can be half as long.
 _BAND = 64
 
@@ -74,11 +74,13 @@ def _align(
         if row == 0 or first != seeds[row - 1, 0]:
             # Backwards and forwards: how each residue scores against each position of the first.
             profiles = np.full((2, len(steps), end - start + 3 * _BAND), _BEYOND, np.int16)
-            for position in range(start, end):
-                for code in range(len(steps)):
-                    step = steps[codes[position], code] + 2 * bias[position]
-                    profiles[0, code, _BAND + end - position] = step
-                    profiles[1, code, _BAND + position - start + 1] = step
+            letters, own = codes[start:end], 2 * bias[start:end].astype(np.int16)
+            for code in range(len(steps)):
+                ahead, behind = profiles[1, code, _BAND + 1 :], profiles[0, code, _BAND + 1 :]
+                # Rows of padding never occur.
+                for column in range(u64(len(letters) * (steps[code, 0] > _BEYOND))):
+                    ahead[column] = steps[code, letters[column]] + own[column]
+                    behind[u64(len(letters) - 1) - column] = ahead[column]
             cells = np.empty((2, profiles.shape[2]), np.int64)
         if first != seeds[lead, 0] or second != seeds[lead, 1]:
             lead = row

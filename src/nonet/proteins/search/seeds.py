@@ -21,7 +21,7 @@ from nonet.proteins.search.scoring import AMINO_ACIDS
 _PATTERNS = (
     "11101011", "110110011", "1110010101", "11010000111",
     "110001100101", "1010100100011", "11001000101001", "1001001000100011",
-    "1111011", "101100111", "11001101001", "10101011001",
+    "101100111", "11001101001", "10101011001",
 )  # fmt: skip
 _WORD_GROUPS = ("ILMV", "FY", "W", "KR", "EQ", "DN", "ST", "A", "G", "P", "C", "H")
 # Neighbours in this list differ in the lowest bit alone, and count as half a match.
@@ -29,11 +29,11 @@ _FINGERPRINT_GROUPS = (
     "IV", "LM", "FY", "W", "KR", "H", "EQ", "DN", "ST", "A", "G", "", "P", "", "C", "",
 )  # fmt: skip
 # In half residues of the fingerprint's 64. Unrelated windows have about 102.
-_MOST_MISMATCHES = 92
+_MOST_MISMATCHES, _WEAK_MISMATCHES = 92, 86
 # A seed needs a gapless stretch of this score, in BLOSUM62 units, among this many residues.
-_PROMISING, _WINDOW = 42, 64
+_PROMISING, _WINDOW = 44, 64
 _NO_GROUP = 255
-_MEMO_BITS = 19
+_MEMO_BITS = 20
 
 
 def _groups_by_code(groups: tuple[str, ...]) -> np.ndarray:
@@ -54,29 +54,28 @@ def find_seeds(sequences: Encoded, *, queries: int | None, threads: int) -> np.n
     planes = _bit_planes(codes, starts, sequences.ends, _groups_by_code(_FINGERPRINT_GROUPS))
     # No run of SPACING positions holds two sequences.
     owners = np.searchsorted(sequences.ends, np.arange(0, len(codes), SPACING), side="right")
-    first_target = len(codes) if queries is None else starts[queries]
+    first_target = len(codes) if queries is None else int(starts[queries])
+    text = codes, planes, owners, SPACING, first_target, queries is None
+    least = _PROMISING * SCALE
 
     def seeds_of(pattern: str) -> np.ndarray:
         offsets = tuple(offset for offset, used in enumerate(pattern) if used == "1")
-        bounds, positions = _sort_by_word(letters, offsets, len(_WORD_GROUPS), first_target)
-        found = _compare(
-            bounds,
-            positions,
-            planes,
-            owners,
-            SPACING,
-            first_target,
-            queries is None,
-            _MOST_MISMATCHES,
-        )
-        return _promising(codes, sequences.bias, MATRIX, _PROMISING * SCALE, found)
+        words = _sort_by_word(letters, offsets, len(_WORD_GROUPS), first_target)
+        found = _compare(*words, *text, MATRIX, _MOST_MISMATCHES, least)
+        found, pairs = _by_pair(_promising(codes, sequences.bias, MATRIX, least, found))
+        return found[np.diff(pairs, prepend=-1) != 0]
 
-    seeds = np.concatenate(map_threads(seeds_of, _PATTERNS, threads)).astype(np.int64)
-    first, second, p, q, score = seeds.T
-    pairs = first << 32 | second
-    order = np.lexsort((p << 32 | q, -score, pairs))
-    repeated = pd.DataFrame({"pair": pairs[order], "diagonal": (p - q)[order]}).duplicated()
-    return seeds[order[~repeated], :4]
+    seeds, pairs = _by_pair(np.concatenate(map_threads(seeds_of, _PATTERNS, threads)))
+    pair_numbers = (np.diff(pairs, prepend=-1) != 0).cumsum()
+    diagonals = pd.Index((pair_numbers << 32) + (seeds[:, 2] - seeds[:, 3]))
+    return seeds[~diagonals.duplicated(), :4].astype(np.int64)
+
+
+def _by_pair(seeds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Sort by pair, and then by falling score. Also return a number for each row's pair."""
+    pairs = seeds[:, 0].astype(np.int64) << 24 | seeds[:, 1]
+    order = np.argsort((pairs << 14) - seeds[:, 4], kind="stable")
+    return seeds[order], pairs[order]
 
 
 @numba.njit(cache=True, nogil=True)
@@ -142,62 +141,82 @@ def _sort_by_word(
 def _compare(
     bounds: np.ndarray,
     positions: np.ndarray,
+    codes: np.ndarray,
     planes: np.ndarray,
     owners: np.ndarray,
     spacing: int,
     first_target: int,
     all_pairs: bool,
+    matrix: np.ndarray,
     most: int,
+    least: int,
 ) -> np.ndarray:
-    """Return rows of two sequences, two positions with like fingerprints, and a spare column."""
+    """Return rows of two sequences, two positions whose surroundings match, and a spare column."""
     largest = 0
     for word in range(len(bounds) - 1):
         largest = max(largest, np.int64(bounds[word + 1] - bounds[word]))
     prints, owner = np.empty((largest, 4), np.uint64), np.empty(largest, np.uint64)
+    places, alike = np.empty(largest, np.uint32), np.empty(largest + 1, np.uint64)
+    scores = matrix.ravel()
     # Related sequences meet thousands of times. The memo holds recent pairs and their best meeting.
     memo = np.zeros(1 << _MEMO_BITS, np.uint64)
-    found, count = np.empty((1024, 5), np.int32), 0
-    for word in range(len(bounds) - 1):
-        low, size = bounds[word], np.int64(bounds[word + 1] - bounds[word])
-        if size < 2:
+    found = [np.int32(0) for _ in range(0)]
+    for word in range(u64(len(bounds) - 1)):
+        if bounds[word + u64(1)] - bounds[word] < 2:
             continue
-        queries = 0
-        for i in range(size):
-            position = positions[low + i]
-            row, shift = position >> 6, u64(position & 63)
+        size = queries = u64(0)
+        for member in range(bounds[word], bounds[word + u64(1)]):
+            position = places[size] = positions[member]
+            row, shift = u64(position >> 6), u64(position & 63)
             for bit in range(4):
-                high = planes[row + 1, bit] << u64(1) << (u64(63) - shift)
-                prints[i, bit] = planes[row, bit] >> shift | high
-            owner[i] = owners[position // spacing]
-            queries += position < first_target
+                high = planes[row + u64(1), bit] << u64(1) << (u64(63) - shift)
+                prints[size, bit] = planes[row, bit] >> shift | high
+            owner[size] = owners[position // np.uint32(spacing)]
+            # A word counts once in a sequence, or two repeats would meet copy by copy.
+            is_first = u64(size == 0 or owner[size] != owner[size - u64(1)])
+            queries += is_first * u64(position < first_target)
+            size += is_first
         for i in range(queries):
-            if count + size > len(found):
-                found = np.concatenate((found, np.empty((len(found) + size, 5), np.int32)))
             a0, a1, a2, a3 = prints[i, 0], prints[i, 1], prints[i, 2], prints[i, 3]
-            for j in range(u64(i + 1 if all_pairs else queries), u64(size)):
+            passed = u64(0)
+            for j in range(i + u64(1) if all_pairs else queries, size):  # Has no branch.
                 unlike = (a1 ^ prints[j, 1]) | (a2 ^ prints[j, 2]) | (a3 ^ prints[j, 3])
                 mismatches = _count_bits(unlike) + _count_bits(unlike | (a0 ^ prints[j, 0]))
-                if mismatches > most or owner[i] == owner[j]:
-                    continue
+                alike[passed] = j << u64(8) | u64(mismatches)
+                passed += u64(mismatches <= most)
+            for number in range(passed):
+                j, distance = alike[number] >> u64(8), alike[number] & u64(255)
                 pair = owner[i] << u64(28) | owner[j]
                 slot = pair * u64(0x9E3779B97F4A7C15) >> u64(64 - _MEMO_BITS)
-                meeting = pair << u64(8) | u64(mismatches)
-                if memo[slot] >> u64(8) != pair or meeting < memo[slot]:
-                    memo[slot] = meeting
-                    found[count, 0], found[count, 1] = owner[i], owner[j]
-                    found[count, 2], found[count, 3] = (
-                        positions[low + i],
-                        positions[low + np.int64(j)],
-                    )
-                    count += 1
-    return found[:count]
+                # A weak meeting is nearly always chance, and is scored sooner than looked up.
+                weak = distance > _WEAK_MISMATCHES
+                if not weak and _has_better(memo[slot], pair, distance):
+                    continue
+                p, q = places[i], places[j]
+                stretch = best = 0
+                for offset in range(-_WINDOW // 2, _WINDOW // 2):
+                    step = scores[
+                        u64(codes[u64(p + offset)] * len(matrix) + codes[u64(q + offset)])
+                    ]
+                    stretch = max(stretch + step, 0)
+                    best = max(best, stretch)
+                if best >= least and not _has_better(memo[slot], pair, distance):
+                    memo[slot] = pair << u64(8) | distance
+                    for value in (owner[i], owner[j], u64(p), u64(q), u64(0)):
+                        found.append(np.int32(value))
+    return np.array(found).reshape(-1, 5)
+
+
+@numba.njit(inline="always")
+def _has_better(entry: np.uint64, pair: np.uint64, mismatches: np.uint64) -> bool:
+    return entry >> u64(8) == pair and entry & u64(255) <= mismatches
 
 
 @numba.njit(cache=True, nogil=True)
 def _promising(
     codes: np.ndarray, bias: np.ndarray, matrix: np.ndarray, least: int, seeds: np.ndarray
 ) -> np.ndarray:
-    """Keep seeds near a gapless stretch that scores `least`. Each gets its middle and its score."""
+    """Keep seeds whose best stretch has `least` with the bias. Each gets its middle and score."""
     kept, steps = 0, (matrix.astype(np.int64) << 16) + (1 << 8)
     for row in range(len(seeds)):
         p, q = seeds[row, 2] - _WINDOW // 2, seeds[row, 3] - _WINDOW // 2
