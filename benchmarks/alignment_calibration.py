@@ -129,7 +129,7 @@ def main() -> None:
     parser.add_argument("--trials", type=int, default=240)
     arguments = parser.parse_args()
     logging.disable(logging.WARNING)
-    calibration.WEIGHTS = {"constant": 30}
+    calibration.WEIGHTS = {"constant": 30.0}
     diseases = arguments.data / "alignment/mnhd/DSG_network_from_OMIM.csv"
     real = [read_network(arguments.data / name) for name in FILES]
     real += [clustered(whole) for whole in real[2:]]

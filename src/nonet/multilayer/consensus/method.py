@@ -20,6 +20,8 @@ from nonet.multilayer.network import UNMATCHED, MultilayerNetwork
 from nonet.multilayer.relatedness import Relatedness
 
 _LOG = logging.getLogger(__name__)
+# Smaller networks can pass for noisy copies by chance.
+_FEW = 50
 # Completing an alignment keeps the matches that are at least this likely.
 _SETTLED = 0.9
 # Genes of two species seldom correspond without being alike: the log odds against such a match.
@@ -183,7 +185,10 @@ class Consensus:
         self._reliability = reliability(self.signs)
         self._reliability[known] = 1
         trusted, nodes = frequency * self._reliability, min(len(self._source), len(self._target))
-        if (trusted > _SETTLED).sum() < 0.02 * nodes and trusted.sum() < 0.3 * nodes:
+        # Copies that are reliable as a whole leave no room for a wrong cluster.
+        if self.kinship == "copies" and trusted.sum() > 0.7 * frequency.sum() and nodes >= _FEW:
+            self._reliability[:] = 1
+        elif (trusted > _SETTLED).sum() < 0.02 * nodes and trusted.sum() < 0.3 * nodes:
             self.kinship = "unrelated"
             if trusted.sum() < 0.05 * nodes:  # Chance does as well.
                 self._likeliest[trusted < 0.25] = UNMATCHED

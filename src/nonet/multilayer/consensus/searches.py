@@ -45,7 +45,7 @@ class Searches:
         threads: int | None,
     ) -> None:
         self._networks, self._prior, self._odds = (source, target), prior, prior.for_search()
-        self._seed, self._threads = seed, threads
+        self._effort, self._seed, self._threads = effort, seed, threads
         self.graphs = (
             GradedNetwork(source, self._odds.count_nonzero(axis=1) > 0),
             GradedNetwork(target, self._odds.count_nonzero(axis=0) > 0),
@@ -136,7 +136,7 @@ class Searches:
             for share in np.linspace(0.1, 1, 8):
                 reward = (fitted.reward - share * tax).clip(0.01)
                 chain.use(fitted._replace(reward=reward), 1 - share * heat)
-                chain.move(0.4 * self.work)
+                chain.move(0.4 * self.work / self._effort)  # More would melt more.
                 matches.append(chain.match.copy())
             return matches
 
