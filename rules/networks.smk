@@ -7,7 +7,9 @@ SEARCH = {
     "e_value": config["best_hits"]["e_value"],
     "shards": config["structure_jobs"],
 }
-LOCAL_FOLDERS = {key: template_folder(value) for key, value in TEMPLATES.items() if not is_url(value)}
+LOCAL_FOLDERS = {
+    key: template_folder(value) for key, value in TEMPLATES.items() if not is_url(value)
+}
 
 
 if USES_PDB:

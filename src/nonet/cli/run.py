@@ -2,10 +2,12 @@
 
 import os
 import sys
+from argparse import ArgumentParser
 from pathlib import Path
 
 import click
 
+from nonet.errors import InputError
 from nonet.jobs.interpreter import restart_from_plain_path
 from nonet.jobs.logs import RELAYED
 from nonet.parallel import thread_count
@@ -64,7 +66,29 @@ def run(arguments: tuple[str, ...]) -> None:
     if not any(argument.startswith(_ABOUT_LOGS) for argument in arguments):
         options = ["--logger", _register_progress(), *options]
     options += [_resolved(argument) for argument in arguments if argument != _RAW]
+    _check_config_files(options)
     sys.exit(main(options))
+
+
+def _check_config_files(options: list[str]) -> None:
+    """Snakemake would answer with a traceback, or without the line."""
+    import yaml
+
+    parser = ArgumentParser(add_help=False, allow_abbrev=False)
+    parser.add_argument("--configfile", "--configfiles", nargs="+", type=Path, default=[])
+    for number, file in enumerate(parser.parse_known_args(options)[0].configfile):
+        if not file.exists():
+            hint = " A target comes after `--`." if number else " `nonet init` writes one."
+            raise InputError(f"There is no config file {file}.{hint}")
+        try:
+            text = file.read_text(encoding="utf-8")
+            if not text.lstrip().startswith("{"):  # JSON may be indented with tabs.
+                yaml.compose(text)
+        except UnicodeError:
+            raise InputError(f"{file} is not UTF-8 text. Save it with that encoding.") from None
+        except yaml.MarkedYAMLError as error:
+            line = error.problem_mark.line + 1 if error.problem_mark else 1
+            raise InputError(f"{file}, line {line}: {error.problem}.") from None
 
 
 def _register_progress() -> str:
