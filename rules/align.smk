@@ -18,10 +18,7 @@ if "alignment" in config["studies"] and (
         ALIGNMENT_FILES.append(f"{RESULTS}/tables/alignment_{table}.tsv")
 
 
-def pair_files(job):
-    files = subset(PAIRS[job.pair], *PAIR_FILES)
-    prior, second = files["prior"] if isinstance(files["prior"], list) else (files["prior"], None)
-    return tracked(**files | {"prior": prior, "second_prior": second})(job)
+include: "functions/align.smk"
 
 
 rule align_pair:
