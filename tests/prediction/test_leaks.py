@@ -60,6 +60,18 @@ def test_random_labels_are_predicted_at_chance(shape):
     assert np.mean(found) == pytest.approx(0.5, abs=0.05)
 
 
+def test_a_single_random_label_is_at_chance_where_all_nodes_look_alike():
+    found = []
+    for repeat in range(12):
+        rows = random_rows(np.arange(SIZE), 1, np.random.default_rng(repeat))
+        data = changed(
+            unlabelled("complete"), annotations=rows, hierarchy=Hierarchy.flat(rows["term"])
+        )
+        model = nonet.Model.fit(data, threads=1)
+        found.append(roc_auc_score(model.statuses()[:, 0] == KNOWN, model.scores()[:, 0]))
+    assert np.mean(found) == pytest.approx(0.5, abs=0.05)
+
+
 def test_random_labels_are_at_chance_in_a_forecast_too():
     rng = np.random.default_rng(0)
     rows = random_rows(np.arange(4, NODES), 12, rng)

@@ -63,6 +63,14 @@ def test_a_single_label_is_learnt_against_all_other_nodes():
     assert (MODULE[best["symbol"].str[1:].astype(int)] == 2).sum() >= 8
 
 
+def test_a_fold_with_nothing_to_learn_from_still_scores_its_nodes():
+    labels = {0: ["a"], 1: ["a"], 2: ["a", "b"], 33: ["b"]}
+    data = nonet.Dataset.from_networkx(
+        nx.karate_club_graph(), labels=labels, label_kind="many", min_label_size=3
+    )
+    assert np.isfinite(nonet.Model.fit(data, threads=1).scores()).all()
+
+
 def test_only_new_pairs_are_scored_with_hindsight():
     plain, dated = toy_model(), toy_model(dated=True)
     new, row = plain.statuses() == NEW, row_of(plain, "cited")

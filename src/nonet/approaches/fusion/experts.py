@@ -163,7 +163,8 @@ class Panel:
             estimates *= np.tile(self._trust[:, terms], len(self.labels.channels))[..., None]
         planes = len(self.experts) * len(self.labels.channels)
         opinions = estimates.reshape(planes, len(terms), len(self.rows))
-        return Inputs(opinions, self.traits, (np.log(rates) / 2 + 2).reshape(-1, len(terms)))
+        sizes = (np.log(rates) / 2 + 2).reshape(len(self.labels.channels), len(terms))
+        return Inputs(opinions, self.traits, sizes)
 
     def standardised(self, terms: np.ndarray) -> tuple[sparse.csr_array, np.ndarray, np.ndarray]:
         """Return the visible labels of each channel and term, scaled so that rare terms count as

@@ -54,9 +54,13 @@ class Labels:
 
     @property
     def base(self) -> np.ndarray:
-        """The log-odds of each term among the labelled nodes, with a pseudocount."""
+        """The log-odds of each term among the labelled nodes.
+
+        With a pseudocount, lifts would be lowest in the folds that hide the most positives.
+        """
         sizes = self.positives @ self.labelled.astype(np.float32)
-        return np.log((sizes + 0.5) / (self.labelled.sum() - sizes + 0.5)).astype(np.float32)
+        odds = np.maximum(sizes, 0.5) / np.maximum(self.labelled.sum() - sizes, 0.5)
+        return np.log(odds).astype(np.float32)
 
 
 def _by_term(held: sparse.csr_array) -> sparse.csr_array:

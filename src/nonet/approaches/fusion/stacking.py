@@ -14,6 +14,8 @@ from nonet.approaches.fusion.experts import Inputs
 # More hidden units learn single proteins by heart, and predict no better.
 _HIDDEN, _STEPS = 2, 50
 _PAIRS_IN_CACHE = 4096
+# Where all nodes look alike, what the optimiser leaves over would otherwise rank the folds.
+_NO_LIFT = 0.01
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,7 @@ class Stacker:
             sums += of_nodes[:, None]
             sums += of_terms[:, some, None]
             lifts[some] = sums[0] + np.tensordot(self.second, np.tanh(sums[1:], out=sums[1:]), 1)
+        lifts[np.abs(lifts) < _NO_LIFT] = 0
         return lifts
 
     def shares(self, values: np.ndarray, opinions: int) -> np.ndarray:
