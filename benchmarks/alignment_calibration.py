@@ -92,7 +92,7 @@ def trial(real: list[MultilayerNetwork], seed: int) -> pd.DataFrame:
     pair = overlapping(whole, rewired(whole, noise, rng) if noise else whole, overlap, rng)
     if min(side.sizes.min() for side in pair) < 5:
         return pd.DataFrame()
-    source, target = comparable(*pair, seed)
+    source, target = comparable(pair[0], pair[1], seed)
     own, other = (pd.MultiIndex.from_arrays([n.layer_of, n.names]) for n in (source, target))
     truth = other.get_indexer(own)
     prior = noisy_prior(truth, len(target), rng) if overlap and rng.random() < 0.2 else None

@@ -1,5 +1,7 @@
 """The page of one alignment: its measures, its best conserved modules side by side, its matches."""
 
+from typing import Any
+
 import networkx as nx
 import numpy as np
 import pandas as pd
@@ -17,8 +19,8 @@ from nonet.report.style import INK, PALETTE, image, new_figure, styled
 
 _MODULES, _NODES, _ROWS, _LETTERS = 6, 16, 3000, 14
 _SHADES = ScalarMappable(Normalize(0, 1), LinearSegmentedColormap.from_list("", ["w", PALETTE[0]]))
-_CONSERVED = {"color": "#8A8A8A", "linewidth": 0.7}
-_ALONE = {"color": PALETTE[5], "linewidth": 0.8, "linestyle": "--"}
+_CONSERVED: dict[str, Any] = {"color": "#8A8A8A", "linewidth": 0.7}
+_ALONE: dict[str, Any] = {"color": PALETTE[5], "linewidth": 0.8, "linestyle": "--"}
 
 
 def pair_page(
@@ -93,7 +95,7 @@ def module_figure(result: Alignment, module: int, names: tuple[str, str]) -> Fig
     figure.legend(
         [Line2D([], [], **look) for look in (_CONSERVED, _ALONE)],
         ["Edge in both networks", "Edge in this network only"],
-        loc="outside lower center",
+        loc="lower center",
         ncols=2,
     )
     return figure

@@ -128,8 +128,8 @@ class Chain:
         by_degree = np.lexsort((target.network.degrees, target.network.layer_of))
         keys = [net.layer_of * 1e7 + net.degrees for net in (source.network, target.network)]
         wanted = keys[0][nodes] + source.network.degrees[nodes] * rng.normal(0, 0.2, count)
-        bounds = [np.searchsorted(keys[1][by_degree], wanted + gap) for gap in (-1, 1)]
-        alike = by_degree[rng.integers(*bounds, endpoint=True).clip(max=len(by_degree) - 1)]
+        low, high = [np.searchsorted(keys[1][by_degree], wanted + gap) for gap in (-1, 1)]
+        alike = by_degree[rng.integers(low, high, endpoint=True).clip(max=len(by_degree) - 1)]
         partners = np.choose(rng.integers(3, size=count), [near, farther, alike])
         fit = (partners >= 0) & (
             target.network.layer_of[partners] == source.network.layer_of[nodes]

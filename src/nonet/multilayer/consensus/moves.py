@@ -4,6 +4,8 @@ One walk of two steps in each network scores every candidate, which costs about 
 handful of blind proposals.
 """
 
+from typing import Any
+
 import numpy as np
 from numba import uint64
 
@@ -96,7 +98,7 @@ def _offer(
 def _list_choices(source: Side, target: Side, shared: Shared, node: int) -> int:
     """Fill in the moves of `node` and their gains, and return their number."""
     former, layer = source.partner[node], source.layer_of[node]
-    count = np.int64(0)
+    count: Any = np.int64(0)
     ours, theirs = _scan(source, target, shared, node, count, count)
     odds = match_odds(source, target, shared, layer, shared.matched[layer] - (former >= 0))
     support, vacating = 0.0, odds - source.load[node]

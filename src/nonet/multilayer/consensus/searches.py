@@ -156,11 +156,11 @@ class Searches:
             _LOG.info("Search %d.", run + 1 if dense == (self._pairs <= DENSE_PAIRS) else RUNS + 1)
             settings = self._odds, _SCHEDULES[run], generator(self._seed, "search", run)
             # Weights may or may not agree, so every other search heeds them.
-            networks = self._networks if run % 2 else _with_heavy_edges(source, target)
+            own, other = self._networks if run % 2 else _with_heavy_edges(source, target)
             if dense:
-                match = anneal(*networks, hints, *settings)[0]
+                match = anneal(own, other, hints, *settings)[0]
             else:
-                match = spread(*networks, resemblance, *settings)
+                match = spread(own, other, resemblance, *settings)
             return self._anneal(self.chain(match, run, dense), copy_likelihood)
 
         self.chains += map_threads(search, runs, threads)

@@ -66,7 +66,7 @@ def edges(side: Side, node: int) -> range:
 
 
 @kernel
-def degree(side: Side, node: int) -> int:
+def degree(side: Side, node: int) -> Any:
     return np.int64(side.starts[node, -1]) - np.int64(side.starts[node, 0])
 
 
@@ -109,7 +109,7 @@ def _fill_slots(target: Side, shared: Shared, partner: int) -> None:
 def _image(source: Side, target: Side, shared: Shared, edge: int, partner: int) -> int:
     """Return the edge of `partner` that conserves `edge`, if any, once its slots are filled."""
     other = source.partner[source.neighbours[edge]]
-    image = np.int64(shared.slots[other, source.relations[edge]])
+    image: Any = np.int64(shared.slots[other, source.relations[edge]])
     found = (
         (other >= 0) & (target.starts[partner, 0] <= image) & (image < target.starts[partner, -1])
     )
