@@ -7,7 +7,6 @@ from nonet.features.descriptors import composition
 from nonet.features.similarity import unit_rows
 from nonet.graph.evidence import Evidence
 from nonet.io.arrays import Arrays
-from nonet.parallel import thread_count
 from nonet.proteins.language_model import LanguageModel
 
 _HYDROPATHY = np.array([kyte_doolittle.get(chr(code), 0) for code in range(256)], np.float32)
@@ -32,7 +31,7 @@ class SequenceSpace:
         vectors = None
         if "vectors" in self.projection:
             name, version = self.projection["language_model"].tolist()
-            raw = LanguageModel(name, version, thread_count(None)).embed(sequences)
+            raw = LanguageModel(name, version).embed(sequences)
             vectors = _projected(raw, self.projection)
         return self._joined(np.hstack(_blocks(sequences), dtype=np.float32), vectors)
 
