@@ -28,7 +28,6 @@ EVIDENCE = {
     "nonet": None,
     "nonet without literature": "network,structure,sequence,annotations",
     "nonet without literature and annotations": "network,structure,sequence",
-    "nonet on networks alone": "network",
 }
 NEGATIVES_A_GENE = 8
 
@@ -182,7 +181,7 @@ def main():
     parser.add_argument("data", type=Path, help="the folder of benchmark data")
     parser.add_argument("results", type=Path, help="a human study's folder, with its predictions")
     parser.add_argument("part", choices=["phenotypes", "negatives", "yeast", "speed"])
-    parser.add_argument("--sets", type=int, default=60)
+    parser.add_argument("--sets", type=int, default=40)
     arguments = parser.parse_args()
     model = nonet.Model.load(arguments.results)
     if arguments.part == "speed":

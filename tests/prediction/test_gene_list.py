@@ -75,6 +75,18 @@ def test_random_lists_are_at_chance(shape, with_negatives):
     assert np.mean(trusted) <= 0.1
 
 
+def test_long_random_lists_gain_nothing_from_fitted_weights():
+    rng, graph = np.random.default_rng(0), named(nx.random_regular_graph(2, 6000, seed=0))
+    names = list(graph)
+    sets = {
+        f"noise{n}": {str(s): rng.choice(names, 300).tolist() for s in range(40)} for n in range(12)
+    }
+    data = nonet.Dataset.from_networkx(graph, sets=sets)
+    rankings = rank_sets(data, {str(n): rng.choice(names, 250, replace=False) for n in range(8)})
+    aurocs = [roc_auc_score(r.table["known"], r.table["score"]) for r in rankings.values()]
+    assert np.mean(aurocs) == pytest.approx(0.5, abs=0.02)
+
+
 @pytest.mark.parametrize(
     ("members", "source", "link"),
     [

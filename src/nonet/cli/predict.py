@@ -1,5 +1,7 @@
 """`nonet predict`."""
 
+import atexit
+import gc
 from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -84,6 +86,7 @@ def predict(
     """
     from nonet.prediction.gene_list import rank_sets
 
+    atexit.register(gc.freeze)  # Spares the last collection, a tenth of a short run.
     refuse_overwriting([results, genes, negatives], outputs.values())
     if (picture := outputs["picture"]) and picture.suffix.lower() not in _PICTURES:
         raise click.BadParameter(f"end it in {', '.join(_PICTURES)}.", param_hint="--picture")

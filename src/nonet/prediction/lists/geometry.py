@@ -1,4 +1,7 @@
-"""What a network says of its nodes, and of pairs of them, before there is any list."""
+"""What a network says of its nodes, and of pairs of them, before there is any list.
+
+The fitted weights depend on all of it: after any change, run benchmarks/list_weights.py again.
+"""
 
 from collections.abc import Iterator
 

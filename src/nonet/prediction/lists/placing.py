@@ -18,9 +18,9 @@ MIN_GENES, MAX_NAMES = 3, 500_000
 ORTHOLOGUE, NO_ORTHOLOGUE = "sequence", "no close sequence"
 OTHER_SPECIES = "old symbol of a gene here, but spelt as another species'"
 SPECIES_ADVICE = (
-    "These names look like another species' than the network's. Genes of the same symbol are "
-    "mostly orthologues, but not always, and the others are left out. To match by sequence, give "
-    "the genes' proteins as a FASTA file."
+    "These names may be of another species than the network, such as mouse for human. If so, genes "
+    "of the same symbol are mostly but not always orthologues, and the others are left out. To "
+    "match them by sequence, give their proteins as a FASTA file."
 )
 _LEAST_IDENTITY, _LEAST_COVERED = 45, 0.5
 _SPECIES_MARK = re.compile(r"(ENS[A-Z]*|MGI:|RGD:|FBgn|WBGene|ZDB-GENE-)[\d.-]+|\w+(_[A-Z]{3,5})")

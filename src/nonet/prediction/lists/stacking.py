@@ -15,7 +15,7 @@ from nonet.prediction.lists.folds import FOLDS, Seeds
 
 _ALL, _WITHOUT = np.ones(FOLDS, np.float32), 1 - np.eye(FOLDS, dtype=np.float32)
 _FIRST, _SECOND = np.triu_indices(FOLDS, 1)
-_BEST, _SAMPLED, _STEPS, _LEAST_UNLISTED = 200, 300, 8, 20
+_BEST, _SAMPLED, _STEPS, _LEAST_UNLISTED = 200, 250, 8, 20
 # Rounding depends on a node's place in the pool, so it must not order equal nodes.
 _TIE = 1e-4
 
@@ -36,7 +36,7 @@ class Stack:
     """The inputs are all `votes`' opinions in order, and then the `traits`.
 
     Only the whole list scores every node. Parts of it score a pool: the listed nodes, the best
-    others by any of the `priors`, and a sample of the rest, in which each counts for several.
+    others by any of the `priors`, and samples of the rest, in which each counts for several.
     """
 
     def __init__(
@@ -57,8 +57,9 @@ class Stack:
         listed = [genes] if negatives is None else [genes, negatives]
         self._listed = np.concatenate([seeds.nodes for seeds in listed])
         self._others = np.delete(np.arange(traits.shape[1]), self._listed)
-        others, counts = self._sampled(priors, rng)
-        self._counts = np.r_[np.ones(len(self._listed)), counts].astype(np.float32)
+        others, learning, ranking = self._sampled(priors, rng)
+        once = np.ones(len(self._listed))
+        self._learning, self._counts = (np.r_[once, c].astype("f4") for c in (learning, ranking))
         self._fold = np.concatenate(
             [*(seeds.folds for seeds in listed), [FOLDS] * len(others)]
         ).astype(int)
@@ -71,7 +72,8 @@ class Stack:
         self._examples = []
         if any(prior.spreads.any() for prior in priors):
             pairs = inputs(
-                _WITHOUT[_FIRST] * _WITHOUT[_SECOND], self._listed if negatives else pool
+                _WITHOUT[_FIRST] * _WITHOUT[_SECOND],
+                pool[: len(once if negatives else self._learning)],
             )
             for outer in range(FOLDS):
                 inner = np.flatnonzero((outer == _FIRST) | (outer == _SECOND))
@@ -105,16 +107,24 @@ class Stack:
 
     def _sampled(
         self, priors: Sequence[Prior], rng: np.random.Generator
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """Return the pool's unlisted nodes, and how many each counts for."""
+    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Return the pool's unlisted nodes, and how many each counts for in learning and in ranks.
+
+        Those are two samples, since learning pushes its own down, which would flatter the list.
+        """
         others = rng.permutation(self._others)
-        if len(others) <= _BEST + _SAMPLED:
-            return others, np.ones(len(others))
+        sizes = _SAMPLED + np.array([2, 15]) * len(self._listed)
+        if len(others) <= len(priors) * _BEST + sizes.sum():
+            return others, np.ones(len(others)), np.ones(len(others))
         rough = (np.array([prior.means for prior in priors], np.float32) @ self._whole)[:, others]
         is_best = (rough > np.partition(rough, -_BEST)[:, -_BEST, None]).any(0)
-        rest = others[~is_best][:_SAMPLED]
-        counts = np.repeat([1, (~is_best).sum() / max(len(rest), 1)], [is_best.sum(), len(rest)])
-        return np.r_[others[is_best], rest], counts
+        best, rest = others[is_best], others[~is_best]
+        learning, ranking = len(rest) / sizes
+        return (
+            np.r_[best, rest[: sizes.sum()]],
+            np.repeat([1, learning], [len(best), sizes[0]]),
+            np.repeat([1, 0, ranking], [len(best), *sizes]),
+        )
 
     def _inside(self, values: np.ndarray, outer: int) -> tuple[np.ndarray, ...]:
         """Cross-validate without the fold `outer`, whose nodes are then like any unlisted one.
@@ -128,7 +138,7 @@ class Stack:
         return (
             values[:, inner, at],
             is_hidden[inner, at] & (at < self._size),
-            self._counts[at],
+            self._learning[at],
             inner,
         )
 
