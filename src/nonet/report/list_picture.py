@@ -66,7 +66,8 @@ def draw_list(data: Dataset, ranking: Ranking, hits: int = 20) -> Figure:
                 "alpha": min(max(90 / len(same), 0.22), 0.8),
             }
         axes.add_collection(LineCollection(list(places[same[["source", "target"]]]), **look))
-        key.append(Line2D([], [], label=str(link), **look | {"alpha": 1}))
+        look["alpha"] = 1
+        key.append(Line2D([], [], label=str(link), **look))
     for name, (x, y), kind in zip(names, places, kinds, strict=True):
         box = {"boxstyle": "round,pad=0.3,rounding_size=0.7", "linewidth": 0.7, **_KINDS[kind]}
         ink = "white" if kind == "listed gene" else INK
