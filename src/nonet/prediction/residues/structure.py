@@ -32,11 +32,11 @@ def write_coloured(table: pd.DataFrame, source: PathLike, path: PathLike) -> Non
     """Copy `source` with 100 times the weight as the B-factor, and 0 outside the protein."""
     file, sequence = StructureFile(source), "".join(table["amino_acid"])
     # Atoms go by their place, since a file may lack chain ids or repeat its residue numbers.
-    weight_at = {}
+    weight_at: dict[tuple[int, ...], float] = {}
     for chain in matching_chains(file, sequence):
         weights = np.append(table["weight"], 0)[paired_positions(chain.sequence, [sequence])[0]]
-        places = map(tuple, chain.atoms.xyz.tolist())
-        weight_at.update(zip(places, weights.repeat(chain.atoms.atoms), strict=True))
+        atoms = map(tuple, chain.atoms.xyz.tolist())
+        weight_at.update(zip(atoms, weights.repeat(chain.atoms.atoms), strict=True))
     structure = file.parse()
     for residue in (residue for chain in structure[0] for residue in chain):
         places = (tuple(round(UNITS_PER_ANGSTROM * x) for x in a.pos.tolist()) for a in residue)

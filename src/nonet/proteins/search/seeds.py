@@ -60,8 +60,8 @@ def find_seeds(sequences: Encoded, *, queries: int | None, threads: int) -> np.n
 
     def seeds_of(pattern: str) -> np.ndarray:
         offsets = tuple(offset for offset, used in enumerate(pattern) if used == "1")
-        words = _sort_by_word(letters, offsets, len(_WORD_GROUPS), first_target)
-        found = _compare(*words, *text, MATRIX, _MOST_MISMATCHES, least)
+        bounds, positions = _sort_by_word(letters, offsets, len(_WORD_GROUPS), first_target)
+        found = _compare(bounds, positions, *text, MATRIX, _MOST_MISMATCHES, least)
         found, pairs = _by_pair(_promising(codes, sequences.bias, MATRIX, least, found))
         return found[np.diff(pairs, prepend=-1) != 0]
 
@@ -208,7 +208,7 @@ def _compare(
 
 
 @numba.njit(inline="always")
-def _has_better(entry: np.uint64, pair: np.uint64, mismatches: np.uint64) -> bool:
+def _has_better(entry: np.uint64, pair: np.uint64, mismatches: np.uint64) -> np.bool_:
     return entry >> u64(8) == pair and entry & u64(255) <= mismatches
 
 
