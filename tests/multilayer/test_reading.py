@@ -197,3 +197,9 @@ def test_a_prior_of_e_values_is_understood_or_refused(tmp_path):
     assert scores("{0} {1} {2}", columns="1,2,evalue=3") == pytest.approx([90, 3, 0, 180])
     blast = "{0} {1} 45.1 200 3 0 1 200 1 200 {2} {3}".replace(" ", "\t")
     assert scores(blast).tolist() == scores("{0},{1},{3}").tolist() == [300, 10, 0, 600]
+
+
+def test_many_interlayer_edges_in_one_order_show_their_columns_layers(read):
+    rows = [(f"{layer}{i}", f"{layer}{i + 1}", layer) for layer in "gd" for i in range(25)]
+    rows += [(f"g{i}", f"d{i}", "link") for i in range(20)] + [("x", "y", "link")]
+    assert "x" in members(read(rows))["g"]

@@ -227,3 +227,9 @@ def _place_ends(
             if len(joined) == 2:
                 opposite = np.where(sides[:, ::-1] >= 0, joined.sum() - sides[:, ::-1], _UNKNOWN)
                 at[rows] = np.where(sides >= 0, sides, opposite)
+    for rows in bridges:
+        # Enough edges that all list the same layer first show that the columns are the layers.
+        placed = (at[rows] >= 0).all(axis=1)
+        orders = np.unique(at[rows[placed]], axis=0)
+        if placed.sum() >= 20 and len(orders) == 1:
+            at[rows] = np.where(at[rows] >= 0, at[rows], orders)
