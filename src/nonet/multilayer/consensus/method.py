@@ -67,7 +67,12 @@ class Consensus:
         searches.improve(overlap_likelihood, exchange=True)
         is_copy = self._hubs_matched(searches.chains[0].match) >= 0.96
         self.kinship = "copies" if is_copy else "overlapping"
+        work = searches.work
+        if is_copy and len(source) > 1500 and searches.agreement() < 0.9:
+            searches.work *= 2  # Large copies with many near-ties gain from it.
+            searches.improve(copy_likelihood, exchange=True)
         samples = self._sample(copy_likelihood if is_copy else overlap_likelihood)
+        searches.work = work
         self._calibrate(self._estimate(samples), independent)
 
     def match(self, complete: bool = False) -> np.ndarray:
