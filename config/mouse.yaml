@@ -1,6 +1,6 @@
 # Mouse, on the providers' current releases.
 name: mouse
-# Needs nonet[language-model], and an hour or two of CPU time or minutes on a GPU. null omits it.
+# Needs the extra language-model, and an hour or two of CPU time or minutes on a GPU. null omits it.
 language_model: facebook/esm2_t12_35M_UR50D
 organism:
   taxon: 10090

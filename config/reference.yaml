@@ -193,7 +193,7 @@ own:
 # For the example: write the simulated files that it names, and say so in the outputs.
 simulate: false
 
-# An ESM-2 model, by its Hugging Face name or its folder. Needs nonet[language-model].
+# An ESM-2 model, by its Hugging Face name or its folder. Needs the extra language-model.
 language_model: null
 
 # How many jobs share the embedding of the sequences. With one GPU, 1 is quickest.

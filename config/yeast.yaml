@@ -1,6 +1,6 @@
 # Budding yeast, on the providers' current releases.
 name: yeast
-# Needs nonet[language-model], and an hour or two of CPU time or minutes on a GPU. null omits it.
+# Needs the extra language-model, and an hour or two of CPU time or minutes on a GPU. null omits it.
 language_model: facebook/esm2_t12_35M_UR50D
 organism:
   taxon: 559292 # The strain S288C, under which BioGRID, UniProt and GO file it.

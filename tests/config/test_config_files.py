@@ -34,3 +34,7 @@ def test_only_the_files_of_studies_that_run_count():
         "alignment.pairs.fly.source": "s",
         "alignment.pairs.fly.target": "t",
     }
+
+
+def test_the_language_model_can_be_switched_off_from_the_command_line():
+    assert load_config({"language_model": "null"})["language_model"] is None
