@@ -1,5 +1,5 @@
 # The papers to the letter: their releases, choices, grids and sizes.
-# The whole grids are a cluster's work; see docs/neural.md for their cost.
+# The whole grids are a cluster's work; see docs/results.md for their cost.
 name: paper
 studies: [biological, synthetic, alignment]
 protocols: [paper]
