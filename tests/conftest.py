@@ -62,3 +62,8 @@ def open_page(browser, tmp_path):
     yield opened
     assert browser.get_log("browser") == []
     assert browser.execute_script("return document.documentElement.scrollWidth <= innerWidth")
+
+
+def pytest_make_parametrize_id(val, argname):
+    """Compressed bytes hold a date, and all test workers must give a case the same name."""
+    return argname if isinstance(val, bytes) else None

@@ -3,7 +3,6 @@
 # ruff: noqa: E501
 import gzip
 import json
-from functools import partial
 
 import networkx as nx
 import pandas as pd
@@ -15,8 +14,6 @@ from nonet.errors import InputError
 from nonet.graph.edges import edges_of
 from nonet.graph.files import read_graph
 
-# Without a date, so that all test workers give the cases the same names.
-gzipped = partial(gzip.compress, mtime=0)
 PAIRS = [("SRC", "DST"), ("ID1", "ID2"), ("HLA-A", "B2M"), ("B2M", "SRC"), ("TAP1", "HLA-A")]
 EDGES = set(map(frozenset, PAIRS))
 WEIGHTS = [0.5, 0.25, 2.0, 1.5, 0.75]
@@ -62,7 +59,7 @@ def weights(network):
         *(lines("{u}" + mark + "{v}") for mark in ["\t", ",", ", ", ";", " ", "   ", "|", " | "]),
         lines("{u},{v}", "\r\n").encode("utf-8-sig"),
         lines("{u}\t{v}", "\r").encode("utf-16"),
-        gzipped(lines("{u}\t{v}").encode()),
+        gzip.compress(lines("{u}\t{v}").encode()),
         "sep=;\nGene A;Gene B\n" + lines("{u};{v}"),
         "My network, March\n\nprotein1,protein2\n" + lines("{u},{v}"),
         "My network of proteins\n" + lines("{u} {v}"),
@@ -177,7 +174,7 @@ def test_weighted_networks(read, name, content):
         ("a.sif", "SRC\tcontrols state of\tDST\tB2M\nMYC\n" + lines("{u}\t1\t{v}")),
         ("a.sif", "SRC pp DST B2M\nMYC\n" + lines("{u} binds {v}")),
         ("a.sif", lines("{u}\tpp\t{v}") + "MYC\n\nPARTICIPANT\tPARTICIPANT_TYPE\tPARTICIPANT_NAME\nSRC\tProtein\tSRC_HUMAN\n"),
-        ("a.sif.gz", gzipped((lines("{u}\tpp\t{v}") + "MYC\t\t\n").encode())),
+        ("a.sif.gz", gzip.compress((lines("{u}\tpp\t{v}") + "MYC\t\t\n").encode())),
         ("a.tsv", lines("{u}\t{v}\t1") + "MYC\tSRC\t0\n"),
         ("a.gw", "LEDA.GRAPH\nstring\nshort\n8\n" + nodes("|{{{name}}}|") + "|{MYC}|\n5\n" + lines("{i} {j} 0 |{{}}|")),
         ("a.paj", "*Vertices 8\n" + nodes("{i} {name}") + "8 MYC\n*Edgeslist\n1 2 6\n" + lines("{i} {j}")),
@@ -270,7 +267,7 @@ def test_columns_settle_it(read, content, columns):
         ("a", "u,v,label,split\n" + lines("{u},{v},1,a") + "SRC,TAP1,0,b\n", "which pairs are"),
         ("a", "Zoë,b\nb,c\n".encode("cp1252"), "line 1: a name is not in UTF-8"),
         ("a", b"PK\x03\x04rest", "workbook"),
-        ("a", gzipped(b"a b\n" * 1000)[:-12], "truncated"),
+        ("a", gzip.compress(b"a b\n" * 1000)[:-12], "truncated"),
         ("a", '{"nodes": [1, 2],\n"links": [1, 2]}', "JSON, XML, HTML"),
         ("a", "gene,partners\nSRC,DST;B2M\nID1,ID2\n", "`DST;B2M` looks like several nodes"),
         ("a", lines("{u},{v}") + lines("{u},NA"), "`NA` looks like a missing name"),
