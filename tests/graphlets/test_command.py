@@ -1,6 +1,3 @@
-import subprocess
-import sys
-
 from click.testing import CliRunner
 
 from nonet.cli.main import main
@@ -31,8 +28,7 @@ def test_input_is_never_overwritten(tmp_path):
     assert edges.read_text() == "a\tb\n"
 
 
-def test_symbols_turned_into_dates_are_reported(tmp_path):
+def test_symbols_turned_into_dates_are_refused(tmp_path):
     (tmp_path / "edges.csv").write_text("TP53,EGFR\nTP53,2-Sep\n")
-    command = [sys.executable, "-m", "nonet", "graphlets", "edges.csv", "-o", "orbits.tsv"]
-    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
-    assert done.stderr.startswith("nonet: edges.csv: dates as nodes (2-Sep).")
+    result = run(tmp_path / "edges.csv", "-o", tmp_path / "orbits.tsv")
+    assert result.exit_code == 2 and "dates as nodes (2-Sep)" in result.stderr

@@ -8,6 +8,7 @@ from scipy import sparse
 from scipy.special import logit
 from scipy.stats import false_discovery_control, hypergeom
 from sklearn.metrics import average_precision_score, roc_auc_score
+from threadpoolctl import threadpool_limits
 from toy_study import FAMILY, MEMBERS, NAMES, changed, toy_data, toy_model
 
 import nonet
@@ -145,6 +146,7 @@ def test_negatives_push_their_like_down():
     assert against.table["negative"].sum() == 38
 
 
+@threadpool_limits.wrap(1)
 def test_the_benchmarks_shortcut_gives_the_scores_of_a_bare_network():
     weights, genes = toy_data().network.top.weighted, np.flatnonzero(MEMBERS["module2"])[:20]
     expert = NetworkExpert(weights, network_arrays(weights), genes)

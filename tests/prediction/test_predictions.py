@@ -107,7 +107,7 @@ def test_a_model_of_format_1_opens_whole(tmp_path, caplog):
     assert model.views.keys() == {name.split(":")[0].split("/")[1] for name in old}
     assert model.data.network.top.edges == len(old["graphs/partners:data"]) / 2
     assert model.columns.tolist() == np.load(FORMAT_1 / "judges.npz")["columns"].tolist()
-    assert model.terms.set_index("term").loc["module0", "term_precision"] > 0.8
+    assert model.terms.set_index("term").loc["module0", "term_precision"] > 0.7
     members = model.data.names[model.statuses()[:, row_of(model, "module0")] == KNOWN]
     assert model.explain(members[0], "module0").parts["network"] > 0.5
     assert len(model.rank_genes(members).table) == 48

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
+from threadpoolctl import threadpool_limits
 
 from nonet.dataset.dataset import Dataset
 from nonet.features.views import View, Views
@@ -47,6 +48,7 @@ def bare_dataset(graph: "Network") -> Dataset:
     return Dataset(parts | {"annotations": annotations, "hierarchy": Hierarchy.flat(np.array([]))})
 
 
+@threadpool_limits.wrap(1)  # The order of sums must not depend on the cores.
 def list_arrays(data: Dataset, without: Collection[str] = ()) -> Arrays:
     """Return all that lists need of a dataset and that takes time to compute."""
     found = {
