@@ -82,7 +82,7 @@ def main():
         (hits["bits"], (hits["query"], hits["target"])), (len(tested), len(kept))
     )
     counts = above.sum(1) > 0
-    trusted, listed = rest.known.trusted, rest.known.trusted + rest.known.weak
+    trusted, listed = rest.known.trusted, rest.known.listed
     for evidence, labels in (("experimental", trusted), ("any evidence", listed)):
         for power in (1, 2, 4, 16):
             votes = transferred((bits / 100).power(power), only_columns(labels, counts))

@@ -162,6 +162,11 @@ class Dataset:
         return by_evidence(self.annotations, len(self.nodes), self.hierarchy)
 
     @cached_property
+    def term_sizes(self) -> np.ndarray:
+        """How many nodes have each term, or a descendant, by trusted evidence."""
+        return (self.known.trusted @ self.hierarchy.ancestors).sum(0)
+
+    @cached_property
     def curated(self) -> bool:
         """Whether annotations have evidence codes. A node with none was then seen by curators,
         whereas a node that a user did not label is simply unknown."""

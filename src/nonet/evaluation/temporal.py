@@ -25,7 +25,7 @@ def temporal(data: Dataset, settings: Settings) -> tuple[list[Problem], Answers]
     earlier, hierarchy, fair = data.earlier, data.hierarchy, settings["fair"]
     if earlier is None:
         raise InputError("`temporal` needs `sources.earlier_annotations`.")
-    before = (earlier.known.trusted @ hierarchy.ancestors).sum(0)
+    before = earlier.term_sizes
     usable = hierarchy.in_aspect(settings["labels"]["aspect"]) & ~hierarchy.is_root
     usable &= before >= _LEAST_EARLIER_POSITIVES
     gained = _pairs(earlier, data)[0].sum(0) * usable

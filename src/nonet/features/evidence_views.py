@@ -66,7 +66,7 @@ def all_views(
 
 def _annotation_views(known: Annotations, hierarchy: Hierarchy, threads: int | None) -> Views:
     """Describe each node by its own annotations, in all aspects and under any evidence."""
-    listed, sources = known.trusted + known.weak, {"annotations": "annotations"}
+    listed, sources = known.listed, {"annotations": "annotations"}
     profile = _profile(listed @ hierarchy.ancestors, _LARGEST_TERM)
     counts = [
         np.log1p(matrix @ (hierarchy.aspects == aspect).astype(np.float32))

@@ -19,6 +19,11 @@ class Annotations(NamedTuple):
     weak: sparse.csr_array
     negated: sparse.csr_array
 
+    @property
+    def listed(self) -> sparse.csr_array:
+        """What is stated under any evidence."""
+        return self.trusted + self.weak
+
 
 def annotation_matrix(rows: "pd.DataFrame", nodes: int, hierarchy: Hierarchy) -> sparse.csr_array:
     where = (rows["node"].to_numpy(np.int32), hierarchy.index(rows["term"].to_numpy(str)))

@@ -107,7 +107,7 @@ def _accuracy(aspect: Aspect, scores: np.ndarray) -> Arrays:
 
 def _common_terms(data: Dataset, min_positives: int) -> np.ndarray:
     """Return the terms that enough nodes have, themselves or through a descendant."""
-    sizes = (data.known.trusted @ data.hierarchy.ancestors).sum(0) * ~data.hierarchy.is_root
+    sizes = data.term_sizes * ~data.hierarchy.is_root
     columns = np.flatnonzero(sizes >= (1 if data.exclusive else min_positives))
     if not len(columns):
         raise InputError(

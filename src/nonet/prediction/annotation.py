@@ -166,7 +166,7 @@ def _stated(specificity: Specificity, rows: pd.DataFrame) -> list[tuple[int, str
     for tier, status in enumerate(_LISTED):
         terms = np.unique(columns[tiers <= tier])
         terms = np.setdiff1d(terms[specificity.leaves(terms)], columns[tiers < tier])
-        for term in terms[np.argsort(specificity.sizes[terms], kind="stable")]:
+        for term in terms[np.argsort(specificity.data.term_sizes[terms], kind="stable")]:
             sources = dict.fromkeys(cited[(columns == term) & (tiers == tier)].tolist())
             found.append((int(term), status, ", ".join(list(sources)[:_CITED])))
     return found

@@ -62,7 +62,7 @@ def choose(
     pairs = _shortlist(gain, per_term)
     pairs = _without_repeats(pairs, (above + above.T + alike).tocsr(), homologues > _PARALOGUE_BITS)
     term, node = pairs["term"].to_numpy(), pairs["node"].to_numpy()
-    listed = (data.known.trusted + data.known.weak) @ data.hierarchy.ancestors[:, columns]
+    listed = data.known.listed @ data.hierarchy.ancestors[:, columns]
     in_family = np.zeros(len(pairs), bool)
     if len(pairs):
         in_family = ((homologues > 0) @ listed).sorted_indices()[node, term]

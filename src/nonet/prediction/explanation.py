@@ -146,7 +146,7 @@ def find_term(model: Model, name: str) -> int:
             raise InputError(
                 f"`{name}` says only that a protein is annotated. Name a term below it."
             )
-        sizes = (model.data.known.trusted @ hierarchy.ancestors).sum(0)
+        sizes = model.data.term_sizes
         above = np.intersect1d(hierarchy.ancestors[found].indices, model.columns)
         nearest = above[np.argsort(sizes[above])[:1]]
         hint = "".join(f" The nearest that is: {ids[c]} ({titles[c]})." for c in nearest)

@@ -63,7 +63,7 @@ def learn_forecast(aspect: Aspect, earlier_views: Views, seed: int, threads: int
     aspect.weights.update(prefixed(vars(whole), "forecast"), forecast_views=np.array(list(views)))
 
     # A term that is only now large enough to be predicted is sure to have gained nodes.
-    large = (earlier.known.trusted @ implies).sum(0) >= aspect.weights["sizes"].min()
+    large = earlier.term_sizes[columns] >= aspect.weights["sizes"].min()
     terms = np.flatnonzero(large & ~too_broad(data.hierarchy, columns, aspect.weights["chance"]))
     log_odds = np.empty((len(terms), len(nodes)), np.float32)
     for rows, stacker in zip((nodes[half], nodes[~half]), halves, strict=True):

@@ -67,7 +67,7 @@ def sequence_rows(
         np.searchsorted(hits["query"], range(len(texts) + 1)),
         hits["target"].to_numpy(),
     )
-    listed = ((data.known.trusted + data.known.weak) @ data.hierarchy.ancestors).tocsc()
+    listed = (data.known.listed @ data.hierarchy.ancestors).tocsc()
     bands, rows, judge = queries.bands, [], np.full(len(texts), unseen)
     found = []
     for model, numbers, asked in _share_out(unseen, texts, queries):
@@ -84,11 +84,11 @@ def sequence_rows(
     table = table.assign(rank=table.groupby(["query", aspects]).cumcount())
     table = table[(table["rank"] < JUDGED_TERMS) | (table["because"] != _GUESS)]
 
-    trust = {}
+    trust, answered = {}, set(table["query"])
     for query, name in enumerate(names):
         if bands[query]:
             opening = f"The closest protein to {name} is {described[starts[query]]}."
-        elif name in set(table["query"]):
+        elif name in answered:
             opening = (
                 f"Nothing is known of {name}: it has no homologue here, so its rows are guesses "
                 "from its own sequence."

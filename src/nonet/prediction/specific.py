@@ -19,18 +19,13 @@ class Specificity:
     data: Dataset
 
     @cached_property
-    def sizes(self) -> np.ndarray:
-        """How many nodes have each term, or a descendant, by trusted evidence."""
-        return (self.data.known.trusted @ self.data.hierarchy.ancestors).sum(0)
-
-    @cached_property
     def is_specific(self) -> np.ndarray:
         hierarchy = self.data.hierarchy
         specific = hierarchy.parents.sum(0) == 0
         for aspect in np.unique(hierarchy.aspects):
             own = hierarchy.aspects == aspect
             labelled = np.count_nonzero(self.data.known.trusted @ own)
-            specific |= own & (self.sizes <= _BROAD_SHARE * labelled) & ~hierarchy.is_root
+            specific |= own & (self.data.term_sizes <= _BROAD_SHARE * labelled) & ~hierarchy.is_root
         return specific
 
     def best(self, worth: np.ndarray, columns: np.ndarray, count: int) -> np.ndarray:

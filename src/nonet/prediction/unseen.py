@@ -108,7 +108,7 @@ class Unseen:
         visible = visible & (nodes.lengths > 0)
         trusted, listed = (
             (only_rows(matrix, visible) @ hierarchy.ancestors).astype(np.float32)
-            for matrix in (known.trusted, known.trusted + known.weak)
+            for matrix in (known.trusted, known.listed)
         )
         sizes = listed.sum(0)
         common = np.flatnonzero((sizes >= min(_LEAST_IN_PROFILE, sizes.max())) & (sizes > 0))
@@ -120,7 +120,7 @@ class Unseen:
             own = (hierarchy.aspects == aspect) & ~hierarchy.is_root
             columns = np.flatnonzero(own & (sizes >= _LEAST_LISTED) & self.specificity.is_specific)
             labels = [(matrix[:, columns], matrix @ own > 0) for matrix in (trusted, listed)]
-            experts[aspect] = _Expert(aspect, columns, labels, functions, nodes)
+            experts[aspect] = _Expert(columns, labels, functions, nodes)
         return experts
 
     def _hiding(
@@ -164,13 +164,12 @@ class Unseen:
 
 @dataclass(frozen=True)
 class _Expert:
-    """Speaks on the hierarchy's `columns`, which are of one `aspect`.
+    """Speaks on the hierarchy's `columns`, which are of one aspect.
 
     `labels` holds the `(nodes, columns)` annotations and the nodes that have any in the aspect,
     first by trusted evidence, then by all. `functions` sums up each node's annotations.
     """
 
-    aspect: str
     columns: np.ndarray
     labels: list[tuple[sparse.csr_array, np.ndarray]]
     functions: np.ndarray

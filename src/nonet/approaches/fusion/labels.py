@@ -82,7 +82,7 @@ def forecast_labels(
     of one that is still to be made. If the `views` lack `annotations`, only trusted ones count.
     """
     inferred = any("annotations" in view.sources for view in views.values())
-    listed = known.trusted + known.weak if inferred else known.trusted
+    listed = known.listed if inferred else known.trusted
     labels = Labels.of(listed @ implies, listed, likeness).with_channel(known.trusted @ implies)
     return Labels(labels.channels, mapped)
 

@@ -17,7 +17,7 @@ _TAIL = 60
 def term_arrays(data: Dataset) -> Arrays:
     """Return the terms of each node, under any evidence and with all that they imply."""
     hierarchy = data.hierarchy
-    implied = (data.known.trusted + data.known.weak) @ hierarchy.ancestors
+    implied = data.known.listed @ hierarchy.ancestors
     kept = np.flatnonzero((implied.sum(0) >= LEAST_TERM) & ~hierarchy.is_root)
     # Of terms with the same genes, the most specific comes first.
     kept = kept[np.argsort(-np.diff(hierarchy.ancestors.indptr)[kept], kind="stable")]

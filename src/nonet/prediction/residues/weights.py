@@ -118,9 +118,7 @@ def homologues(
     queries = proteins["sequence"].to_numpy()[list(nodes)]
     hits = search(queries, proteins["sequence"], e_value=_DOUBTFUL_E_VALUE, ranges=True)
     hits = hits.join(proteins[["symbol", "accession", "sequence"]], on="target")
-    annotated = (
-        (data.known.trusted + data.known.weak) @ data.hierarchy.ancestors[:, columns]
-    ).tocsc()
+    annotated = (data.known.listed @ data.hierarchy.ancestors[:, columns]).tocsc()
     for number, sequence in enumerate(queries):
         found = hits[hits["query"] == number]
         found = found[found["sequence"] != sequence]
