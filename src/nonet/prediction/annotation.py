@@ -18,6 +18,7 @@ from nonet.prediction.groups import Choice
 from nonet.prediction.specific import Specificity
 from nonet.prediction.statuses import NEW, STATUSES, UNMAPPED
 from nonet.proteins.names import OUTSIDE, find_node, place
+from nonet.wording import counted
 
 if TYPE_CHECKING:
     from nonet.dataset.dataset import Dataset
@@ -175,10 +176,9 @@ def _stated(specificity: Specificity, rows: pd.DataFrame) -> list[tuple[int, str
 def _trust(model: Model, name: str, node: int) -> str:
     data = model.data
     symbol, partners = data.nodes["symbol"].iloc[node], data.network.top.adjacency[[node]].nnz
-    facts = [f"{partners:,} partner{'s' * (partners != 1)}"]
+    facts = [counted(partners, "partner")]
     if model.homologues is not None:
-        homologues = model.homologues[[node]].nnz
-        facts.append(f"{homologues:,} homologue{'s' * (homologues != 1)}")
+        facts.append(counted(model.homologues[[node]].nnz, "homologue"))
     who = name if name == symbol else f"{name} is {symbol}, which"
     sentence = f"{who} has {' and '.join(facts)} in the network."
     if not data.mapped[node]:

@@ -18,6 +18,7 @@ from nonet.prediction.folder import Model
 from nonet.prediction.groups import Choice
 from nonet.prediction.statuses import NEW, STATUSES
 from nonet.proteins.names import find_node
+from nonet.wording import counted
 
 BASE, PROFILE, CONSISTENCY = "base rate", "general profile", "consistency"
 _LEAST_PUSH, _LEAST_LIKENESS = 0.005, 0.3
@@ -233,7 +234,7 @@ def _link(model: Model, source: str, view: View, node: int, other: int) -> str:
         ours, theirs = (model.data.network.top.adjacency[[end]].indices for end in (node, other))
         shared = len(np.intersect1d(ours, theirs))
         facts = ["interacts"] * (other in ours)
-        facts += [f"{shared} shared partner{'s' * (shared > 1)}"] * (shared > 0)
+        facts += [counted(shared, "shared partner")] * (shared > 0)
     elif source == "sequence" and model.homologues is not None:
         if bits := model.homologues[node, other]:
             facts = [f"homologue, {bits:.0f} bits", *_aligned(model.data.nodes, node, other)]

@@ -22,6 +22,7 @@ from nonet.prediction.lists.placing import GeneList, Genes, placed_lists
 from nonet.prediction.lists.ranker import Ranker, Scores
 from nonet.prediction.lists.reasons import reasons
 from nonet.prediction.lists.verdict import SIGNIFICANT, best_cut, beyond_degree
+from nonet.wording import counted
 
 if TYPE_CHECKING:
     from nonet.prediction.folder import Model
@@ -97,7 +98,7 @@ class Ranking:
         found = above["known"].sum()
         new = int(self.hits["above_cut"].sum())
         lines.append(
-            f"Cut after rank {self.cut:,}: that keeps {new:,} new hit{'s' * (new != 1)}, and finds "
+            f"Cut after rank {self.cut:,}: that keeps {counted(new, 'new hit')}, and finds "
             f"{found:,} of the {known.sum():,} listed genes again when they are left out."
         )
         return lines
@@ -177,17 +178,17 @@ def _ranking(
     nodes, genes = ranker.data.nodes, one.genes
     labels = np.full(len(nodes), NEGATIVE if one.negatives is None else UNKNOWN, np.int8)
     labels[one.listed], labels[genes] = NEGATIVE, POSITIVE
-    is_gene, counted = labels == POSITIVE, labels != UNKNOWN
+    is_gene, judged = labels == POSITIVE, labels != UNKNOWN
     degrees = np.diff(ranker.data.network.top.adjacency.indptr)
     rankings = {"ranking": scores.log_odds, "degree": degrees}
     if scores.without_hindsight is not None:
         rankings[WITHOUT_HINDSIGHT] = scores.without_hindsight
     aupr = {name: float(average_precision(labels, values)) for name, values in rankings.items()}
-    aupr["chance"] = random_aupr(len(genes), int(counted.sum()))
+    aupr["chance"] = random_aupr(len(genes), int(judged.sum()))
     p_value = beyond_degree(scores.log_odds, genes, np.flatnonzero(labels == NEGATIVE), degrees)
     order = np.argsort(-scores.log_odds, kind="stable")
     is_useful = p_value < SIGNIFICANT and aupr["ranking"] > aupr["degree"]
-    cut = best_cut(is_gene[order], counted[order]) if is_useful else 0
+    cut = best_cut(is_gene[order], judged[order]) if is_useful else 0
 
     is_listed = np.isin(order, one.listed)
     ranks = np.flatnonzero(

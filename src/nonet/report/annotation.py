@@ -5,7 +5,8 @@ from collections.abc import Mapping
 import pandas as pd
 
 from nonet.report.html import page, render
-from nonet.report.words import ASPECTS, STATUSES, counted, listed
+from nonet.report.words import ASPECTS, STATUSES, listed
+from nonet.wording import counted
 
 _NAMED_IN_HEADING = 3
 

@@ -7,7 +7,8 @@ import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from nonet.report.words import METRICS, colour, counted, listed, percent, score, title
+from nonet.report.words import METRICS, colour, listed, percent, score, title
+from nonet.wording import counted
 
 _MEDIA = {"png": "image/png", "svg": "image/svg+xml"}
 

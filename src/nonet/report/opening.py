@@ -9,7 +9,8 @@ from nonet.evaluation.verdicts import Standing
 from nonet.report import claims
 from nonet.report.predictions import track_record
 from nonet.report.study import Study
-from nonet.report.words import PROTOCOL_ORDER, Nouns, counted, listed, percent, title
+from nonet.report.words import PROTOCOL_ORDER, Nouns, listed, percent, title
+from nonet.wording import counted
 
 _PREDICTOR = "fusion"
 _MEANINGS = {

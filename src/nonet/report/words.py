@@ -78,11 +78,6 @@ def listed(items: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
-def counted(count: int, noun: str) -> str:
-    """Return `1 term` or `1,200 terms`."""
-    return f"{count:,} {noun if count == 1 else noun + ('es' if noun.endswith('ch') else 's')}"
-
-
 def score(value: float, sign: str = "") -> str:
     """Three decimals, or more if it takes them to show two digits. `sign` may be `+`."""
     if not math.isfinite(value):
