@@ -22,7 +22,9 @@ TERMS = Tasks(
 
 def split(tasks):
     shares = {"term_training_share": 1 / 3, "class_training_share": 0.8}
-    return paper_problems(tasks, seed=1, dataset="d", splits=3, **shares)
+    return paper_problems(
+        tasks, np.arange(len(tasks.labels)), seed=1, dataset="d", splits=3, **shares
+    )
 
 
 def fitted(problems, **settings):

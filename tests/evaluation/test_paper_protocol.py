@@ -13,7 +13,9 @@ TERMS = Tasks(np.array(list("abc")), np.random.default_rng(0).integers(-1, 2, (2
 
 def split(tasks):
     shares = {"term_training_share": 1 / 3, "class_training_share": 0.8}
-    return paper_problems(tasks, seed=1, dataset="d", splits=3, **shares)
+    return paper_problems(
+        tasks, np.arange(len(tasks.labels)), seed=1, dataset="d", splits=3, **shares
+    )
 
 
 @given(st.lists(st.integers(3, 40), min_size=1, max_size=4), st.sampled_from([1, 8]))

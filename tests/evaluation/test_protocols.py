@@ -48,10 +48,24 @@ def test_strict_offers_every_label_but_those_of_the_tested_groups(grouped):
         assert (test.labels[:, 3] == (problem.test % 3 == 0)).all()
 
 
-def test_genes_for_one_protein_share_a_fold():
+@pytest.mark.parametrize("protocol", [paper, strict])
+def test_genes_for_one_protein_are_tested_together(protocol):
     twins = DATA.nodes.assign(accession=(np.arange(NODES) // 2).astype(str))
-    for problem in strict(small_dataset(nodes=twins), CONFIG)[0]:
-        assert not set(problem.test // 2) & set(problem.known.nodes // 2)
+    for problem in protocol(small_dataset(nodes=twins), CONFIG)[0]:
+        shown = np.r_[problem.train.nodes, problem.validation.nodes]
+        assert not set(problem.test // 2) & set(shown // 2)
+
+
+def test_many_genes_for_one_protein_do_not_make_a_task():
+    histones = DATA.nodes.assign(accession=DATA.nodes["accession"].mask(FAMILY < 10, "H4"))
+    assert "family" in paper_tasks(DATA, CONFIG).names
+    assert "family" not in paper_tasks(small_dataset(nodes=histones), CONFIG).names
+
+
+def test_a_label_that_all_others_imply_has_no_negatives_and_is_no_task():
+    rows = table([(node, ("root", "rest", "cited")[node % 3], "") for node in range(60)])
+    data = small_dataset(annotations=rows.assign(trusted=True))
+    assert {problem.name for problem in paper(data, CONFIG)[0]} == {"cited", "rest"}
 
 
 def test_a_users_labelled_nodes_are_all_tested_however_few_hold_a_network():

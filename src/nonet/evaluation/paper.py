@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
+import pandas as pd
 
 from nonet.dataset.dataset import Dataset
 from nonet.errors import InputError
@@ -22,18 +23,21 @@ def paper(data: Dataset, settings: Settings) -> tuple[list[Problem], Answers]:
     """As in the paper, the validation labels choose settings and are never trained on."""
     Benchmark.of(data, settings).check(data)
     tasks = paper_tasks(data, settings)
-    if data.curated and (count := (tasks.labels[:, 0] == NEGATIVE).sum()) < len(_PARTS):
+    negatives = len(np.unique(data.proteins[tasks.labels[:, 0] == NEGATIVE]))
+    if data.curated and negatives < len(_PARTS):
         raise InputError(
-            f"The protocol `paper` cannot run: {count} proteins with a structure have no "
+            f"The protocol `paper` cannot run: {negatives} proteins with a structure have no "
             f"annotation, and it needs {len(_PARTS)} as negatives. Leave it out of `protocols`, or "
             "let weak evidence pass, as with `labels.negatives_may_have: [ND, IEA]`."
         )
     keys = ("splits", "term_training_share", "class_training_share")
     splitting = {key: settings["evaluation"][key] for key in keys}
-    problems = paper_problems(tasks, seed=settings["seed"], dataset=data.name, **splitting)
+    problems = paper_problems(
+        tasks, data.proteins, seed=settings["seed"], dataset=data.name, **splitting
+    )
     labels = [tasks.labels[p.test][:, np.isin(tasks.names, p.tasks)] for p in problems]
     metrics = CLASS_METRICS if tasks.exclusive else RANKING_METRICS
-    return problems, Answers.of(problems, labels, np.arange(len(data.nodes)), metrics)
+    return problems, Answers.of(problems, labels, data.proteins, metrics)
 
 
 def paper_tasks(data: Dataset, settings: Settings) -> Tasks:
@@ -58,6 +62,7 @@ def paper_tasks(data: Dataset, settings: Settings) -> Tasks:
 
 def paper_problems(
     tasks: Tasks,
+    proteins: np.ndarray,
     *,
     seed: int,
     dataset: str,
@@ -65,19 +70,24 @@ def paper_problems(
     term_training_share: float,
     class_training_share: float,
 ) -> list[Problem]:
-    """Split each task's labelled nodes `splits` times. Validation and test halve what is left."""
+    """Split each task's labelled nodes `splits` times. Validation and test halve what is left.
+
+    Nodes with one number in `proteins` stay together: they share their labels and their structure.
+    """
     training_share = class_training_share if tasks.exclusive else term_training_share
     rest = (1 - training_share) / 2
     problems = []
     for name, columns in _columns(tasks):
         labels = tasks.labels[:, columns]
         nodes = np.flatnonzero(labels[:, 0] != UNKNOWN)
-        strata = labels[nodes].argmax(1) if tasks.exclusive else labels[nodes, 0]
+        protein = pd.factorize(proteins[nodes])[0]
+        cases = labels[nodes[np.unique(protein, return_index=True)[1]]]
+        strata = cases.argmax(1) if tasks.exclusive else cases[:, 0]
         kinds = tasks.names if tasks.exclusive else [f"{name}, negative", name]
         _refuse_small_strata(strata, list(kinds))
         for split in range(splits):
             rng = generator(seed, "paper", dataset, name, split)
-            part = stratified_parts(strata, (training_share, rest, rest), rng)
+            part = stratified_parts(strata, (training_share, rest, rest), rng)[protein]
             train, validation, test = (nodes[part == number] for number in range(len(_PARTS)))
             known = Labelled(train, labels[train]), Labelled(validation, labels[validation])
             own_seed = derive_seed(seed, "training", dataset, name, split)

@@ -76,10 +76,8 @@ def _measured(
             continue
         chance = measures.random_aupr(truth.sum(), len(truth))
         for approach, array in ranked.items():
-            aupr, auroc = (
-                float(measures.average_precision(truth, array)),
-                measures.auroc(truth, array),
-            )
+            aupr = float(measures.average_precision(truth, array))
+            auroc = measures.auroc(truth, array)
             yield task, approach, {"aupr": aupr, "aupr_ratio": aupr / chance, "auroc": auroc}
         yield task, RANDOM, {"aupr": chance, "aupr_ratio": 1.0, "auroc": 0.5}
 

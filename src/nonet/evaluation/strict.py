@@ -27,16 +27,10 @@ def strict(
     """
     benchmark = Benchmark.of(data, settings)
     benchmark.check(data)
-    seed, folds, propagate = (
-        settings["seed"],
-        settings["fair"]["folds"],
-        settings["labels"]["propagate"],
-    )
-    trusted, tested, terms = (
-        benchmark.trusted,
-        benchmark.tested,
-        data.hierarchy.terms[benchmark.chosen],
-    )
+    seed, folds = settings["seed"], settings["fair"]["folds"]
+    propagate = settings["labels"]["propagate"]
+    trusted, tested = benchmark.trusted, benchmark.tested
+    terms = data.hierarchy.terms[benchmark.chosen]
     groups = data.proteins
     if sequence_hits is not None:
         groups = homology_clusters(sequence_hits, settings["fair"]["homologue_similarity"])

@@ -40,9 +40,9 @@ def temporal(data: Dataset, settings: Settings) -> tuple[list[Problem], Answers]
     terms = hierarchy.terms[np.sort(columns[commonest])]
 
     groups, nodes = data.proteins, np.flatnonzero(data.mapped)
-    labels = term_labels(earlier.known.weak[nodes], hierarchy, terms, propagate=True)
-    labels[labels == POSITIVE] = UNKNOWN
-    labels[term_labels(earlier.known.trusted[nodes], hierarchy, terms, True) == POSITIVE] = POSITIVE
+    labels = term_labels(earlier.known.trusted[nodes], hierarchy, terms, propagate=True)
+    inferred = term_labels(earlier.known.weak[nodes], hierarchy, terms, propagate=True)
+    labels[(labels == NEGATIVE) & (inferred == POSITIVE)] = UNKNOWN
     later = Labelled(nodes, additions(earlier, data, terms)[nodes])
     hashes = group_hashes(data.names, groups, settings["seed"], "half")
     half_of = np.where(data.mapped, deal(groups[nodes], hashes, _HALVES)[groups], -1)
@@ -85,7 +85,6 @@ def _pairs(earlier: Dataset, later: Dataset) -> tuple[sparse.csr_array, sparse.c
     """Return the propagated pairs that count as discoveries, and those that are no negatives."""
     ancestors, rows = later.hierarchy.ancestors, later.annotations
     found = rows[rows["trusted"] & ~rows["negated"] & (rows["evidence"] != _FROM_INTERACTIONS)]
-    trusted, weak, negated = earlier.known
-    settled = (trusted + weak) @ ancestors + negated @ ancestors.T
+    settled = earlier.known.listed @ ancestors + earlier.known.negated @ ancestors.T
     added = annotation_matrix(found, len(later.nodes), later.hierarchy) @ ancestors > settled
     return added, settled + later.known.trusted @ ancestors

@@ -15,7 +15,7 @@ from nonet.graph.annotations import only_columns
 class Benchmark:
     """`trusted` holds the annotations of one aspect. `tested` marks nodes, and `chosen` terms.
 
-    `sizes` counts each term's tested nodes, of which a chosen term has the `least` or more.
+    `sizes` counts each term's tested proteins, of which a chosen term has the `least` or more.
     """
 
     trusted: sparse.csr_array
@@ -35,14 +35,17 @@ class Benchmark:
         tested = np.diff(trusted.indptr) > 0
         if data.curated and data.with_inner.any():
             tested &= data.with_inner
-        held = trusted @ hierarchy.ancestors if labels["propagate"] else trusted
-        sizes = held[np.flatnonzero(tested)].sum(0)
+        # Genes for one protein, such as the histones, are one case.
+        nodes = np.flatnonzero(tested)
+        cases = trusted[nodes[np.unique(data.proteins[nodes], return_index=True)[1]]]
+        implied = (cases @ hierarchy.ancestors).sum(0)
+        sizes = implied if labels["propagate"] else cases.sum(0)
         if data.curated:
             least = labels["min_positives"]
             chosen = (sizes >= least) & ~hierarchy.is_root
         else:
             least = 1 if data.exclusive else settings["own"]["min_label_size"]
-            chosen = np.minimum(sizes, tested.sum() - sizes) >= least
+            chosen = np.minimum(sizes, cases.shape[0] - implied) >= least
         return cls(trusted, tested, sizes, chosen, least)
 
     def check(self, data: Dataset) -> None:

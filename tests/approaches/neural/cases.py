@@ -51,5 +51,7 @@ def in_memory(non, **keys):
 
 def problems_of(tasks, splits=1):
     shares = {"term_training_share": 0.5, "class_training_share": 0.5}
-    problems = paper_problems(tasks, seed=0, dataset="test", splits=splits, **shares)
+    problems = paper_problems(
+        tasks, np.arange(len(tasks.labels)), seed=0, dataset="test", splits=splits, **shares
+    )
     return [replace(problem, seed=number) for number, problem in enumerate(problems)]
