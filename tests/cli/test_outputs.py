@@ -6,8 +6,8 @@ import click
 import pytest
 from click.testing import CliRunner
 
-from nonet.cli.files import refuse_overwriting
 from nonet.cli.main import main
+from nonet.cli.options import refuse_overwriting
 from nonet.io.streams import read_text
 
 

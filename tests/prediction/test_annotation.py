@@ -126,7 +126,7 @@ def test_new_sequences_get_their_family_s_terms_or_an_admission(model):
     first = rows[rows["aspect"] == "F"].groupby("query").first()
     assert first.loc[list(queries), "term"].tolist() == [f"activity{n}" for n in queries]
     assert first.loc[list(queries), "score"].min() > 0.7
-    assert first.loc["0", "because"].count("% identical over residues") == 3
+    assert first.loc["0", "because"].count("% identical to its") == 3
     assert "100% in molecular function" in rows.attrs["trust"]["0"]
     stranger = rows[rows["query"] == "stranger"]
     assert (stranger["score"] < 0.2).all() and stranger["because"].str.contains("guess").all()

@@ -94,4 +94,5 @@ def test_a_homologues_aligned_range_shows_what_is_missing():
     model = copy(toy_model())
     model.data = changed(data, nodes=data.nodes.assign(sequence=sequences))
     links = model.explain(name, "family").drivers.query("source == 'sequence'")["link"]
-    assert links.iloc[0] == "homologue, 200 bits, residues 1-80 of 80 align with its 121-200 of 200"
+    aligned = "residues 1-80 of 80 are 100% identical to its 121-200 of 200"
+    assert links.iloc[0] == f"homologue, 200 bits, {aligned}"

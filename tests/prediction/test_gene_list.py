@@ -198,6 +198,12 @@ def test_sets_are_ranked_as_they_are_alone_and_in_any_order(caplog):
     pd.testing.assert_frame_equal(table, alone.loc[table.index], rtol=1e-4)
 
 
+def test_a_short_table_does_not_change_the_verdict():
+    whole, short = (toy_model().rank_genes(MODULE[:20], rows=rows) for rows in (None, 1))
+    assert f"keeps {whole.hits['above_cut'].sum()} new hits" in whole.verdict[-1]
+    assert short.verdict == whole.verdict
+
+
 def test_a_saved_model_ranks_alike(tmp_path):
     toy_model().save(tmp_path)
     saved, fitted = (m.rank_genes(MODULE[:20]) for m in (nonet.Model.load(tmp_path), toy_model()))
@@ -285,8 +291,9 @@ def test_the_smallest_network(negatives):
     assert ranking.table["score"].between(0, 1).all() and 0 <= ranking.p_value <= 1
 
 
-def test_the_subnetwork_has_the_list_and_its_hits():
-    ranking = rank_genes(toy_data(), MODULE[:10])
+@pytest.mark.parametrize("negatives", [None, MODULE[10:40]])
+def test_the_subnetwork_has_the_list_and_its_hits(negatives):
+    ranking = rank_genes(toy_data(), MODULE[:10], negatives)
     edges = subnetwork(toy_data(), ranking, 5)
     shown = {*MODULE[:10], *ranking.hits["symbol"].head(5)}
     assert {*edges["source"], *edges["target"].dropna()} == shown

@@ -129,7 +129,7 @@ def test_a_copied_model_writes_the_same_table_alone_on_standard_output(folder):
     table = two_domains().residues("G004", "module0").table
     assert rows[0] == ["position", "amino_acid", "weight"]
     assert [float(row[2]) for row in rows[1:]] == table["weight"].tolist()
-    assert "of its 300 align to" in done.stderr
+    assert "of 300 are" in done.stderr
 
 
 @pytest.mark.parametrize("suffix", [".pdb", ".cif"])

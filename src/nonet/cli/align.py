@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from nonet.cli.comparing import comparing, read_pair
-from nonet.cli.files import OUTPUT_FILE, RESULTS_FOLDER
+from nonet.cli.options import OUTPUT_FILE, RESULTS_FOLDER
 
 
 @click.command()

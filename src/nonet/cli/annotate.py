@@ -4,8 +4,13 @@ from pathlib import Path
 
 import click
 
-from nonet.cli.explain import evidence_option
-from nonet.cli.files import OUTPUT_FILE, RESULTS_FOLDER, output_option, refuse_overwriting
+from nonet.cli.options import (
+    OUTPUT_FILE,
+    RESULTS_FOLDER,
+    evidence_option,
+    output_option,
+    refuse_overwriting,
+)
 
 _SENTENCES_SHOWN = 20
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from nonet.cli.files import INPUT_FILE, columns_option, output_option, refuse_overwriting
+from nonet.cli.options import INPUT_FILE, columns_option, output_option, refuse_overwriting
 
 if TYPE_CHECKING:
     from nonet.multilayer import NetworkPair

@@ -6,21 +6,23 @@ from typing import TYPE_CHECKING
 
 import click
 
-from nonet.cli.files import (
+from nonet.cli.gene_files import only_list, read_lists
+from nonet.cli.options import (
     INPUT_FILE,
     OUTPUT_FILE,
+    PICTURES,
     RESULTS_FOLDER,
+    evidence_option,
     gene_table_options,
+    picture_option,
     refuse_overwriting,
 )
-from nonet.cli.gene_files import only_list, read_lists
 from nonet.io.atomic import is_stdout
 
 if TYPE_CHECKING:
     from nonet.prediction.explanation import Explanation
     from nonet.prediction.residues.weights import Residues
 
-_PICTURES = (".png", ".pdf", ".svg")
 _STRUCTURES = (".cif", ".pdb")
 _STATUS_TEXT = {
     "new": "new: no annotation says so",
@@ -32,13 +34,6 @@ _STATUS_TEXT = {
     "unlisted": "not in the list",
     "known": "known; scored as if the protein had no annotation",
 }
-
-evidence_option = click.option(
-    "--evidence",
-    metavar="A,B",
-    help="Use only these kinds of evidence: network, structure, sequence, annotations, literature, "
-    "own.  [default: all]",
-)
 
 
 @click.command()
@@ -53,11 +48,7 @@ evidence_option = click.option(
     show_default=True,
     help="Annotated proteins to list for each source.",
 )
-@click.option(
-    "--picture",
-    type=OUTPUT_FILE,
-    help=f"Also draw it: a file that ends in {', '.join(_PICTURES)}.",
-)
+@picture_option("it")
 @click.option(
     "--residues",
     type=OUTPUT_FILE,
@@ -89,8 +80,6 @@ def explain(
     """
     from nonet.prediction.folder import Model
 
-    if picture and picture.suffix.lower() not in _PICTURES:
-        raise click.BadParameter(f"end it in {', '.join(_PICTURES)}.", param_hint="--picture")
     if bool(term) == bool(genes):
         raise click.UsageError("give either TERM or --genes.")
     if (residues and not term) or (structure and not residues):
@@ -137,14 +126,12 @@ def _text(found: "Explanation") -> str:
 
 
 def _residue_text(residues: "Residues", top: int) -> str:
+    from nonet.prediction.explanation import alignment_words
+
     lines = [f"\nResidues with the highest weights: {', '.join(residues.highest(10))}"]
     lines.append(f"They rest on {'; '.join(residues.basis)}.")
     for row in residues.homologues[:top].itertuples():
-        lines.append(
-            f"  {row.symbol}: residues {row.target_start}-{row.target_end} of its {row.length} "
-            f"align to {row.query_start}-{row.query_end} of {len(residues.table)}, "
-            f"{row.identity:.0f}% identical"
-        )
+        lines.append(f"  {row.symbol}: {alignment_words(row, len(residues.table), row.length)}")
     return "\n".join(lines)
 
 
@@ -152,7 +139,7 @@ def _write_residues(residues: "Residues", structure: Path | None, path: Path) ->
     from nonet.io.tables import write_table
     from nonet.prediction.residues.structure import write_coloured
 
-    if path.suffix.lower() in _PICTURES:
+    if path.suffix.lower() in PICTURES:
         from nonet.report.residue_figure import draw_residues
 
         draw_residues(residues, path)

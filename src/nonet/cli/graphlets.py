@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from nonet.cli.files import INPUT_FILE, columns_option, output_option, refuse_overwriting
+from nonet.cli.options import INPUT_FILE, columns_option, output_option, refuse_overwriting
 
 
 @click.command()

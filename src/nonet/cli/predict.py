@@ -3,27 +3,32 @@
 import atexit
 import gc
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from nonet.cli.explain import evidence_option
-from nonet.cli.files import (
+from nonet.cli.gene_files import only_list, read_lists
+from nonet.cli.options import (
     INPUT_FILE,
     OUTPUT_FILE,
     columns_option,
+    evidence_option,
     gene_table_options,
     output_option,
+    picture_option,
     refuse_overwriting,
 )
-from nonet.cli.gene_files import only_list, read_lists
+from nonet.io.atomic import is_stdout, write_text
+from nonet.wording import counted
 
 if TYPE_CHECKING:
+    from nonet.dataset.dataset import Dataset
+    from nonet.graph.files import Network
     from nonet.prediction.gene_list import Ranking
 
 _SHOWN, _TERMS_SHOWN = 10, 5
-_PICTURES = (".svg", ".pdf", ".png")
 
 
 @click.command()
@@ -46,11 +51,7 @@ _PICTURES = (".svg", ".pdf", ".png")
 )
 @evidence_option
 @click.option("--report", type=OUTPUT_FILE, help="Also write one self-contained HTML page.")
-@click.option(
-    "--picture",
-    type=OUTPUT_FILE,
-    help=f"Also draw the list and its hits: a file that ends in {', '.join(_PICTURES)}.",
-)
+@picture_option("the list and its hits")
 @click.option("--terms", type=OUTPUT_FILE, help="Also write the enriched terms.")
 @click.option("--summary", type=OUTPUT_FILE, help="Also write each list's AUPR, verdict and cut.")
 @click.option("--names", type=OUTPUT_FILE, help="Also write how every name was placed.")
@@ -88,15 +89,9 @@ def predict(
 
     atexit.register(gc.freeze)  # Spares the last collection, a tenth of a short run.
     refuse_overwriting([results, genes, negatives], outputs.values())
-    if (picture := outputs["picture"]) and picture.suffix.lower() not in _PICTURES:
-        raise click.BadParameter(f"end it in {', '.join(_PICTURES)}.", param_hint="--picture")
-    is_piped = Path("/dev/stdout") in outputs.values()
-
-    def say(text: str) -> None:
-        click.echo(text, err=is_piped)
-
+    say = partial(click.echo, err=any(map(is_stdout, filter(None, outputs.values()))))
     sets = read_lists(genes, say, columns, threshold=threshold, top=top_genes)
-    if picture and len(sets) > 1:
+    if outputs["picture"] and len(sets) > 1:
         raise click.UsageError("--picture draws one list. For several sets, use --report.")
     against = None
     if negatives:
@@ -113,20 +108,33 @@ def predict(
         data = known.data
     else:
         from nonet.graph.files import read_graph
-        from nonet.prediction.lists.sources import bare_dataset
 
         graph = read_graph(results, network_columns, option="--network-columns")
         say(graph.account)
-        known = data = bare_dataset(graph)
+        known = data = _without_labels(graph)
+    # The summary, the page and the pictures show more hits than a short table may hold.
     needed = None if rows is None else max(rows, top or 0, 100)
     rankings = rank_sets(known, sets, against, evidence=evidence, rows=needed)
     say(_account(*rankings.values()) if len(sets) == 1 else _overview(rankings))
     _write(rankings, data, rows, top, genes.name, outputs)
 
 
+def _without_labels(graph: "Network") -> "Dataset":
+    """`Dataset.from_files` would spend a fifth of a second on importing the structure readers."""
+    from nonet.dataset.dataset import Dataset
+    from nonet.dataset.user_labels import label_parts
+    from nonet.graph.non import Level, NetworkOfNetworks
+    from nonet.graph.records import plain_nodes
+    from nonet.io.ledger import Ledger
+
+    network = NetworkOfNetworks((Level.single(graph.adjacency, graph.weights),), graph.names)
+    parts = {"nodes": plain_nodes(graph.names), "network": network}
+    return Dataset(parts | label_parts(None, graph.names, Ledger("own")))
+
+
 def _write(
     rankings: Mapping[str, "Ranking"],
-    data: Any,
+    data: "Dataset",
     rows: int | None,
     top: int | None,
     title: str,
@@ -153,7 +161,6 @@ def _write(
                 table.insert(0, "set", names.array)
             write_table(table, path)
     if outputs["report"] or outputs["picture"]:
-        from nonet.io.atomic import write_text
         from nonet.report.gene_list import list_page
         from nonet.report.list_picture import draw_list
         from nonet.report.style import write_figure
@@ -207,9 +214,7 @@ def _overview(rankings: Mapping[str, "Ranking"]) -> str:
     placements = pd.concat([ranking.placements for ranking in rankings.values()]).drop_duplicates()
     useful = sum(ranking.beats_degree for ranking in rankings.values())
     lines = [*_placed(placements), ""]
-    lines.append(
-        f"Ranked {len(rankings):,} sets; {useful:,} are ranked better than by degree alone."
-    )
+    lines.append(f"Ranked {counted(len(rankings), 'set')}, {useful:,} better than by degree alone.")
     lines.append("  genes   AUPR  degree  set: best new hits")
     for name, ranking in list(rankings.items())[: 2 * _SHOWN]:
         figures = "{genes:7,} {aupr:6.3f} {degree_aupr:7.3f}".format(**ranking.summary)

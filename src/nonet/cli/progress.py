@@ -22,11 +22,11 @@ _STAGES = {
     "sources": "^(download|simulate|structure_files)",
     "datasets": "^$",  # All that no other stage claims.
     "features": "feature|embed|language_model",
-    "predictions": "^(predict|fit)",
+    "predictions": "^predict",
     "training": "^(split|train)",
     "scores": "^(score|summarise)",
     "alignment": "^align",
-    "report": "^(draw|tabulate)|report",
+    "report": "^tabulate|report",
 }
 _TARGETS = ("all", "data", "graphlet_scores", "paper_scores", "predictions", "total")
 _NEWS = ("Nothing to be done", "Unlocked", "Report created", "Creating conda")

@@ -11,8 +11,9 @@ from nonet.dataset.dataset import Dataset
 from nonet.features.evidence_views import LARGEST_PAPER
 from nonet.graph.hierarchy import Hierarchy
 
-BEST_OF_NODE = 3
-_BROAD = 0.03
+_BEST_OF_NODE = 3
+# Stricter than what `annotate` calls broad, since a candidate must be worth an experiment.
+_COMMON_SHARE = 0.03
 _SAME_MEANING, _PARALOGUE_BITS = 0.3, 100
 _UNDERSTUDIED_SHARE = 1 / 3
 
@@ -36,9 +37,9 @@ def forecast_gains(log_odds: np.ndarray, new: np.ndarray) -> np.ndarray:
     return gains(probabilities, (probabilities.sum(1) / np.maximum(new.sum(1), 1))[:, None])
 
 
-def too_broad(hierarchy: Hierarchy, columns: np.ndarray, chance: np.ndarray) -> np.ndarray:
+def too_common_to_test(hierarchy: Hierarchy, columns: np.ndarray, chance: np.ndarray) -> np.ndarray:
     """Mark the terms that many labelled nodes have, unless none of `columns` is more specific."""
-    return (chance > _BROAD) & (hierarchy.parents[columns][:, columns].sum(0) > 0)
+    return (chance > _COMMON_SHARE) & (hierarchy.parents[columns][:, columns].sum(0) > 0)
 
 
 def choose(
@@ -55,7 +56,7 @@ def choose(
     row, and `paralogue` says that a homologue has the term already, under any evidence.
     """
     above = data.hierarchy.ancestors[columns][:, columns]
-    gain[too_broad(data.hierarchy, columns, chance)] = 0
+    gain[too_common_to_test(data.hierarchy, columns, chance)] = 0
     alike = term_likeness(data.hierarchy, columns)[:, columns] > _SAME_MEANING
     if homologues is None:
         homologues = sparse.csr_array((len(data.nodes),) * 2)
@@ -92,7 +93,7 @@ def _shortlist(gain: np.ndarray, per_term: int) -> pd.DataFrame:
         term, node, values = _best(gain[some], per_term)
         found.append(pd.DataFrame({"term": some[term], "node": node, "gain": values}))
     for some in batches(np.arange(gain.shape[1]), len(gain)):
-        node, term, values = _best(gain[:, some].T, BEST_OF_NODE)
+        node, term, values = _best(gain[:, some].T, _BEST_OF_NODE)
         found.append(pd.DataFrame({"term": term, "node": some[node], "gain": values}))
     pairs = pd.concat(found).drop_duplicates(["term", "node"])
     return pairs.sort_values(["gain", "term", "node"], ascending=[False, True, True])

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from difflib import get_close_matches
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -157,6 +158,14 @@ def find_term(model: Model, name: str) -> int:
     return int(np.searchsorted(model.columns, found[0]))
 
 
+def alignment_words(hit: Any, length: int, homologue_length: int) -> str:
+    """Name both aligned ranges, since they may leave out the domain that has the function."""
+    return (
+        f"residues {hit.query_start}-{hit.query_end} of {length} are {hit.identity:.0f}% identical "
+        f"to its {hit.target_start}-{hit.target_end} of {homologue_length}"
+    )
+
+
 def _scorers(
     aspect: Aspect, nodes: np.ndarray, new: np.ndarray, left_out: Collection[str]
 ) -> Iterator[tuple[np.ndarray, Scorer, bool]]:
@@ -248,14 +257,10 @@ def _link(model: Model, source: str, view: View, node: int, other: int) -> str:
 
 
 def _aligned(nodes: pd.DataFrame, node: int, other: int) -> list[str]:
-    """Name the aligned ranges, in which a homologue's domain may be missing."""
     from nonet.proteins.search import search  # numba takes a second to load.
 
     ours, theirs = nodes["sequence"].iloc[[node, other]]
     if not (ours and theirs):
         return []
-    return [
-        f"residues {hit.query_start}-{hit.query_end} of {len(ours)} align with its "
-        f"{hit.target_start}-{hit.target_end} of {len(theirs)}"
-        for hit in search([ours], [theirs], ranges=True).itertuples()
-    ]
+    hits = search([ours], [theirs], ranges=True).itertuples()
+    return [alignment_words(hit, len(ours), len(theirs)) for hit in hits]

@@ -16,7 +16,7 @@ from nonet.graph.tasks import POSITIVE
 from nonet.io.arrays import prefixed
 from nonet.parallel import map_threads
 from nonet.prediction.aspects import Aspect
-from nonet.prediction.candidates import choose, forecast_gains, too_broad
+from nonet.prediction.candidates import choose, forecast_gains, too_common_to_test
 from nonet.prediction.statuses import NEW, pair_statuses
 
 # With fewer added pairs, cross-validated weights are the better guess.
@@ -64,7 +64,8 @@ def learn_forecast(aspect: Aspect, earlier_views: Views, seed: int, threads: int
 
     # A term that is only now large enough to be predicted is sure to have gained nodes.
     large = earlier.term_sizes[columns] >= aspect.weights["sizes"].min()
-    terms = np.flatnonzero(large & ~too_broad(data.hierarchy, columns, aspect.weights["chance"]))
+    common = too_common_to_test(data.hierarchy, columns, aspect.weights["chance"])
+    terms = np.flatnonzero(large & ~common)
     log_odds = np.empty((len(terms), len(nodes)), np.float32)
     for rows, stacker in zip((nodes[half], nodes[~half]), halves, strict=True):
         log_odds[:, rows] = Scorer(views, labels, stacker).lifts(rows, terms, threads)

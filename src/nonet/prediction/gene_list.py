@@ -94,9 +94,9 @@ class Ranking:
                 f"Without literature and annotations it is {aupr[WITHOUT_HINDSIGHT]:.3f}, so "
                 f"{share:.0%} comes from them. If the list was drawn from them, trust this figure."
             )
-        above = self.table[self.table["above_cut"]]
-        found = above["known"].sum()
-        new = int(self.hits["above_cut"].sum())
+        # A table that was cut short lacks some new hits, but has every listed node.
+        listed = self.table.drop(self.hits.index).query("above_cut")
+        found, new = listed["known"].sum(), self.cut - len(listed)
         lines.append(
             f"Cut after rank {self.cut:,}: that keeps {counted(new, 'new hit')}, and finds "
             f"{found:,} of the {known.sum():,} listed genes again when they are left out."
@@ -159,7 +159,7 @@ def subnetwork(data: Dataset, ranking: Ranking, hits: int = 50) -> pd.DataFrame:
     A node without any has a row of its own, with no target.
     """
     table = ranking.table
-    shown = pd.concat([table[table["known"]], table[~table["known"]].head(hits)])
+    shown = pd.concat([table[table["known"]], ranking.hits.head(hits)])
     links = data.network.top.adjacency[shown.index][:, shown.index]
     source, target = edges_of(links).T
     alone = np.flatnonzero(np.diff(links.indptr) == 0)

@@ -8,6 +8,7 @@ from typing import Protocol
 import numpy as np
 from scipy import sparse
 
+from nonet.features.evidence_views import LARGEST_PAPER
 from nonet.features.similarity import scaled_columns, unit_rows
 from nonet.features.views import View
 from nonet.io.arrays import Arrays
@@ -15,8 +16,8 @@ from nonet.prediction.lists.folds import Seeds
 
 # Votes count by their logarithm above about these sizes, and hardly at all below.
 _LEAST_COSINE, _LEAST_VOTE, LEAST_ESTIMATE = 0.04, 0.1, 1 / 300
-# A paper about more genes is a screen, and a term with more proteins says little about any.
-_LARGEST_PAPER, _LARGEST_SET, _FOCUSED_PAPER = 100, 1500, 3
+# A set with more members says little about any, and a paper about so few genes says much.
+_LARGEST_SET, _FOCUSED_PAPER = 1500, 3
 # How the built-in sets tie two nodes, the kind of their opinion, and those of their traits.
 _SETS = {
     "publications": ("cited together", "papers", "all papers", "focused papers"),
@@ -63,7 +64,7 @@ class Sums:
 def set_arrays(members: sparse.csr_array, are_papers: bool) -> Arrays:
     """Return each node's sets as a unit row, in which a small set weighs more, and their count."""
     sizes = members.sum(0)
-    kept = (sizes > 1) & (sizes <= (_LARGEST_PAPER if are_papers else _LARGEST_SET))
+    kept = (sizes > 1) & (sizes <= (LARGEST_PAPER if are_papers else _LARGEST_SET))
     rarity = sizes[kept] ** -0.25 if are_papers else np.log(members.shape[0] / sizes[kept])
     profile = unit_rows(scaled_columns(members[:, kept].astype(np.float32), rarity))
     profile.indices, profile.indptr = sparse.safely_cast_index_arrays(profile)

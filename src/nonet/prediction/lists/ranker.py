@@ -20,8 +20,9 @@ if TYPE_CHECKING:
     from nonet.prediction.folder import Model
 
 # For each kind of input: its usual weight beside literature, beside annotations and beside neither,
-# and its spread among lists. They are rounded from regressions over the phenotypes and pathways
-# kept for design. The network's is raised, since those owe more to papers than a screen's hits do.
+# and its spread among lists. These are chosen constants, which no script makes. Regressions over
+# the phenotypes and pathways kept for design guided them, but the network weighs more here, since
+# those lists owe more to papers than a screen's hits do.
 _WEIGHTS = {
     "network": (0.15, 0.5, 0.8, 0.2),
     "papers": (1.2, 0, 0, 0.25),
@@ -70,26 +71,21 @@ class Ranker:
 
     def __init__(self, known: "Model | Dataset", listed: np.ndarray, evidence: Choice) -> None:
         if isinstance(known, Dataset):
-            self.data, self.arrays, views, self._seed = known, list_arrays(known), {}, 0
+            self.data, self._seed = known, 0
+            self.arrays, views = list_arrays(known), {}
         else:
-            self.data, self.arrays, views, self._seed = (
-                known.data,
-                known.list_arrays,
-                known.views,
-                known.seed,
-            )
+            self.data, self._seed = known.data, known.seed
+            self.arrays, views = known.list_arrays, known.views
         self.sources = sources_of(self.data, self.arrays, views, np.unique(listed), evidence)
         self._experts = [(at, e) for at, source in enumerate(self.sources) for e in source.experts]
         self._traits = np.vstack([expert.traits for _, expert in self._experts])
-        nodes = self.data.nodes
-        self._proteins = nodes["accession"].mask(nodes["accession"] == "", nodes["name"]).array
 
     def scores(self, lists: Sequence[GeneList]) -> list[Scores]:
         """Score several lists at once. All have negatives, or none has."""
 
         def dealt(nodes: np.ndarray) -> Seeds:
             rng = generator(self._seed, "folds", *nodes)
-            return Seeds.dealt(nodes, np.array(self._proteins[nodes]), rng)
+            return Seeds.dealt(nodes, self.data.proteins[nodes], rng)
 
         genes = [dealt(one.genes) for one in lists]
         negatives = [dealt(one.negatives) for one in lists if one.negatives is not None]

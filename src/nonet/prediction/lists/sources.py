@@ -1,29 +1,20 @@
-"""The experts that a dataset or a model has, and the usual trust in each."""
+"""The experts that a dataset or a model has for each source of evidence."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
-import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from nonet.dataset.dataset import Dataset
 from nonet.features.views import View, Views
 from nonet.graph.evidence import GROUPS
-from nonet.graph.hierarchy import Hierarchy
-from nonet.graph.non import Level, NetworkOfNetworks
-from nonet.graph.records import ANNOTATION_COLUMNS, plain_nodes
 from nonet.io.arrays import Arrays, group, prefixed
 from nonet.prediction.groups import Choice, chosen_groups
 from nonet.prediction.lists.enrichment import term_arrays
 from nonet.prediction.lists.experts import Expert, Links, SetsExpert, ViewsExpert, set_arrays
 from nonet.prediction.lists.geometry import network_arrays
 from nonet.prediction.lists.network import NetworkExpert
-
-if TYPE_CHECKING:
-    from nonet.graph.files import Network
-
 
 _OWN = " (own)"
 
@@ -36,16 +27,6 @@ class Source:
 
     def links(self, genes: np.ndarray, nodes: np.ndarray) -> Links:
         return {w: ties for e in self.experts for w, ties in e.links(genes, nodes).items()}
-
-
-def bare_dataset(graph: "Network") -> Dataset:
-    """Return a dataset that has a network and nothing else."""
-    network = NetworkOfNetworks((Level.single(graph.adjacency, graph.weights),), graph.names)
-    parts = {"facts": {"name": "network"}, "nodes": plain_nodes(graph.names), "network": network}
-    annotations = pd.DataFrame(columns=ANNOTATION_COLUMNS).astype(
-        {"trusted": bool, "negated": bool}
-    )
-    return Dataset(parts | {"annotations": annotations, "hierarchy": Hierarchy.flat(np.array([]))})
 
 
 @threadpool_limits.wrap(1)  # The order of sums must not depend on the cores.

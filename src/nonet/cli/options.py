@@ -1,4 +1,4 @@
-"""The commands' file arguments, and the options on how to read them."""
+"""The arguments and options that several commands share."""
 
 import os
 from collections.abc import Callable, Iterable
@@ -10,6 +10,14 @@ import click
 from nonet.io.atomic import is_stream
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+PICTURES = (".png", ".pdf", ".svg")
+
+evidence_option = click.option(
+    "--evidence",
+    metavar="A,B",
+    help="Use only these kinds of evidence: network, structure, sequence, annotations, literature, "
+    "own.  [default: all]",
+)
 
 
 class _Input(click.Path):
@@ -31,6 +39,13 @@ class _Output(click.Path):
         return path
 
 
+class _Picture(_Output):
+    def convert(self, value: Any, param: Any, ctx: Any) -> Any:
+        if Path(value).suffix.lower() not in PICTURES:
+            self.fail(f"end it in {', '.join(PICTURES)}.")
+        return super().convert(value, param, ctx)
+
+
 INPUT_FILE = _Input(exists=True, dir_okay=False, path_type=Path)
 OUTPUT_FILE = _Output(dir_okay=False, readable=False, writable=True, path_type=Path)
 RESULTS_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
@@ -39,6 +54,12 @@ RESULTS_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 def output_option(what: str) -> Decorator:
     text = f"{what} Its suffix sets the format; - is standard output."
     return click.option("-o", "--output", required=True, type=OUTPUT_FILE, help=text)
+
+
+def picture_option(what: str) -> Decorator:
+    text = f"Also draw {what}: a file that ends in {', '.join(PICTURES)}."
+    file = _Picture(dir_okay=False, readable=False, writable=True, path_type=Path)
+    return click.option("--picture", type=file, help=text)
 
 
 def columns_option(*roles: str, name: str = "--columns") -> Decorator:
