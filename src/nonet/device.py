@@ -1,7 +1,8 @@
 """Where torch computes."""
 
 import os
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 import torch
 
@@ -24,3 +25,26 @@ def choose_device(name: str | None = None) -> torch.device:
             "CPUs with profiles/slurm-cpu."
         )
     return torch.device("cpu")
+
+
+@contextmanager
+def torch_threads(threads: int) -> Iterator[None]:
+    """The setting belongs to the whole process, so a caller gets its own back."""
+    before = torch.get_num_threads()
+    torch.set_num_threads(threads)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(before)
+
+
+@contextmanager
+def explained_out_of_memory() -> Iterator[None]:
+    """Work is sized to the GPU, but the data, or another program's, may still fill it."""
+    try:
+        yield
+    except torch.OutOfMemoryError as error:
+        raise InputError(
+            "The GPU has too little free memory for this work. Use a larger one, or the CPU, by "
+            'setting CUDA_VISIBLE_DEVICES="".'
+        ) from error

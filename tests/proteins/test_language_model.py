@@ -78,6 +78,42 @@ def test_a_folder_without_weights_is_refused(tmp_path):
         LanguageModel.find(tmp_path)
 
 
+@pytest.mark.parametrize(
+    ("file", "text", "cause"),
+    [
+        ("config.json", '{"model_type": "bert"}', "architecture is `bert`"),
+        ("model.safetensors", "version https://git-lfs.github.com/spec/v1", "header"),
+        ("vocab.txt", None, ""),
+    ],
+)
+def test_another_or_a_damaged_model_is_refused(folder, tmp_path, file, text, cause):
+    copy = shutil.copytree(folder, tmp_path / "copy")
+    (copy / file).write_text(text) if text else (copy / file).unlink()
+    with pytest.raises(InputError, match=f"as an ESM-2 model .*{cause}"):
+        LanguageModel.find(copy).embed([UBIQUITIN])
+
+
+def test_the_callers_threads_are_left_as_they_were(model):
+    import torch
+
+    from nonet.device import torch_threads
+
+    with torch_threads(3):
+        model.embed([UBIQUITIN])
+        assert torch.get_num_threads() == 3
+
+
+def test_a_full_gpu_is_explained(model):
+    import torch
+
+    def fill(*_):
+        raise torch.OutOfMemoryError
+
+    model.encoder.model.base_model.register_forward_pre_hook(fill)
+    with pytest.raises(InputError, match="too little free memory"):
+        model.embed([UBIQUITIN])
+
+
 def test_the_workflow_gives_evidence_that_new_sequences_can_join(model, folder, tmp_path):
     rng = np.random.default_rng(2)
     sequences = dict.fromkeys("ad", protein(rng, 60)) | {"c": protein(rng, 70)}
@@ -97,7 +133,7 @@ def test_the_workflow_gives_evidence_that_new_sequences_can_join(model, folder, 
 
     source = Parts({"evidence/language_model": tmp_path / part})["evidence/language_model"]
     assert (source.kind, source.group) == ("vectors", "sequence")
-    again = LanguageModel.behind(source).embed(sequences.get(node, "") for node in "abcd")
+    again = LanguageModel(*source.columns).embed(sequences.get(node, "") for node in "abcd")
     assert np.array_equal(source.values, again)
     assert len(list(tmp_path.glob("resources/language_model/*/*.npz"))) == 2
 

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 import numpy as np
 import torch
 
-from nonet.errors import InputError
+from nonet.device import torch_threads
 
 
 def chunk_rows(device: torch.device) -> int:
@@ -29,27 +29,13 @@ def stack_bytes(device: torch.device) -> int:
 
 
 @contextmanager
-def explained_out_of_memory() -> Iterator[None]:
-    """Models are sized to the GPU, but the data, or another program's, may still fill it."""
-    try:
-        yield
-    except torch.OutOfMemoryError as error:
-        raise InputError(
-            "The GPU has too little free memory for this dataset. Use a larger one, or the CPU, by "
-            'setting CUDA_VISIBLE_DEVICES="".'
-        ) from error
-
-
-@contextmanager
 def steady_cpu() -> Iterator[None]:
     """Use one thread, so that results do not depend on the cores, and avoid two slow paths."""
     # Freeing one large block makes glibc keep smaller ones, which it would map anew at each step.
     np.empty(31 << 20, np.uint8)
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)
     torch.set_flush_denormal(True)
     try:
-        yield
+        with torch_threads(1):
+            yield
     finally:
         torch.set_flush_denormal(False)
-        torch.set_num_threads(threads)

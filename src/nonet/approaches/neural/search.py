@@ -15,6 +15,7 @@ from nonet.approaches.neural import devices
 from nonet.approaches.neural.model import Model, Point, Weights
 from nonet.approaches.neural.stack import SHAPELESS, Stack, Targets
 from nonet.approaches.problem import Outcome
+from nonet.device import explained_out_of_memory
 from nonet.errors import InputError
 from nonet.evaluation.measures import merit
 from nonet.evaluation.problem import Labelled, Problem
@@ -75,7 +76,7 @@ def search(
     Scores are log-odds, or log-probabilities if the classes are exclusive. Without a `batch_size`,
     an epoch is one step on the whole training set.
     """
-    with devices.steady_cpu(), devices.explained_out_of_memory():
+    with devices.steady_cpu(), explained_out_of_memory():
         trials = _Search(model, problem, batch_size).run(points, **early_stopping)
         best = _best(trials)
         if best is None:

@@ -11,8 +11,10 @@ import numpy as np
 import torch
 from scipy import sparse
 from torch import Tensor, nn
+from torch.nn.functional import cross_entropy, softplus
 from torch_geometric.nn import GINConv
 
+from nonet.device import torch_threads
 from nonet.multilayer.embeddings.vectors import Embedded, layer_features, layer_graphs, node_vectors
 from nonet.multilayer.network import MultilayerNetwork
 from nonet.multilayer.noise import rewired
@@ -54,19 +56,15 @@ class GIN(nn.Module):
     def forward(self, features: Tensor, adjacency: Tensor) -> Tensor:
         for convolution in self.convolutions:
             features = features + 0.3 * convolution(features, adjacency)
-        return nn.functional.softplus(self.readout(features) + 2)
+        return softplus(self.readout(features) + 2)
 
 
 def by_gin(source: MultilayerNetwork, target: MultilayerNetwork, seed: int) -> Embedded:
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)  # More would change the order of sums, and with it the training.
-    try:
-        with torch.random.fork_rng(devices=[]), warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Sparse (CSR|invariant)")
-            torch.manual_seed(derive_seed(seed, "gin"))
-            return Embedded(source, target, *_embeddings(source, target, generator(seed, "gin")))
-    finally:
-        torch.set_num_threads(threads)
+    # More threads would change the order of sums, and with it the training.
+    with torch_threads(1), torch.random.fork_rng(devices=[]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Sparse (CSR|invariant)")
+        torch.default_generator.manual_seed(derive_seed(seed, "gin"))
+        return Embedded(source, target, *_embeddings(source, target, generator(seed, "gin")))
 
 
 def _embeddings(
@@ -120,6 +118,4 @@ def _contrast(originals: Tensor, copies: Tensor, layer_of: Tensor) -> Tensor:
     logits = -torch.cdist(originals, copies)
     logits = logits.masked_fill(layer_of[:, None] != layer_of, -torch.inf)
     itself = torch.arange(len(logits))
-    return nn.functional.cross_entropy(logits, itself) + nn.functional.cross_entropy(
-        logits.T, itself
-    )
+    return cross_entropy(logits, itself) + cross_entropy(logits.T, itself)

@@ -1,14 +1,16 @@
-"""Run a protein language model: ESM-2, or another masked model with one token a residue."""
+"""Run a protein language model: ESM-2, or another of its architecture."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
 import torch
-from transformers import AutoModelForMaskedLM, AutoTokenizer
+from torch.nn.utils.rnn import pad_sequence
+from transformers import AutoConfig, AutoModelForMaskedLM, AutoTokenizer
 from transformers.utils import logging
 
-from nonet.device import choose_device
+from nonet.device import choose_device, explained_out_of_memory, torch_threads
+from nonet.errors import InputError
 from nonet.proteins.search.scoring import AMINO_ACIDS
 
 # On a CPU one window at a time is fastest, because it needs no padding.
@@ -17,19 +19,25 @@ _BATCH_RESIDUES = {"cpu": 0, "cuda": 32_768}
 
 class Encoder:
     def __init__(self, folder: Path, window: int, threads: int) -> None:
-        self.window = window
-        torch.set_num_threads(threads)
+        self.window, self.threads = window, threads
         logging.disable_progress_bar()
         self.device = choose_device()
         self.batch_residues = _BATCH_RESIDUES[self.device.type]
-        tokenizer = AutoTokenizer.from_pretrained(folder)
+        try:
+            if (kind := AutoConfig.from_pretrained(folder).model_type) != "esm":
+                raise ValueError(f"its architecture is `{kind}`")
+            tokenizer = AutoTokenizer.from_pretrained(folder)
+            model = AutoModelForMaskedLM.from_pretrained(folder, dtype=_precision(self.device))
+        except Exception as error:  # Each kind of file has a reader with errors of its own.
+            cause = str(error).strip().partition("\n")[0]
+            raise InputError(f"{folder}: cannot be loaded as an ESM-2 model ({cause}).") from error
+        with explained_out_of_memory():
+            self.model = model.to(self.device).eval()
         self.tokens = np.full(256, tokenizer.convert_tokens_to_ids("X"))
         self.amino_acids = tokenizer.convert_tokens_to_ids(list(AMINO_ACIDS))
         self.tokens[list(AMINO_ACIDS.encode())] = self.amino_acids
         self.start, self.end = tokenizer.cls_token_id, tokenizer.eos_token_id
         self.padding = tokenizer.pad_token_id
-        model = AutoModelForMaskedLM.from_pretrained(folder, dtype=_precision(self.device))
-        self.model = model.to(self.device).eval()
 
     def vectors(self, sequences: Sequence[str]) -> np.ndarray:
         """Return the mean, maximum and spread of each sequence's residue states, side by side."""
@@ -37,9 +45,8 @@ class Encoder:
         total, squares, highest = np.zeros(shape), np.zeros(shape), np.full(shape, -np.inf)
         for sequence, _, window in self._states(sequences):
             states = window.float()
-            sums = (
-                torch.stack([states.sum(0), states.square().sum(0), states.amax(0)]).cpu().numpy()
-            )
+            pooled = states.sum(0), states.square().sum(0), states.amax(0)
+            sums = torch.stack(pooled).cpu().numpy()
             total[sequence] += sums[0]
             squares[sequence] += sums[1]
             highest[sequence] = np.maximum(highest[sequence], sums[2])
@@ -64,15 +71,16 @@ class Encoder:
         for number, text in enumerate(sequences):
             tokens = self.tokens[np.frombuffer(text.encode("ascii", "replace").upper(), np.uint8)]
             for part in np.array_split(np.arange(len(text)), -(-len(text) // self.window)):
-                windows.append((number, part[0], [self.start, *tokens[part], self.end]))
+                row = np.concatenate([[self.start], tokens[part], [self.end]])
+                windows.append((number, part[0], torch.from_numpy(row)))
         windows.sort(key=lambda window: len(window[2]))
         while windows:
-            width = len(windows[-1][2])
-            count = max(self.batch_residues // width, 1)
+            count = max(self.batch_residues // len(windows[-1][2]), 1)
             batch = [windows.pop() for _ in range(min(count, len(windows)))]
-            rows = [row + [self.padding] * (width - len(row)) for _, _, row in batch]
-            ids = torch.tensor(rows, device=self.device)
-            output = self.model.base_model(ids, attention_mask=ids != self.padding)
+            rows = [row for _, _, row in batch]
+            with torch_threads(self.threads), explained_out_of_memory():
+                ids = pad_sequence(rows, True, self.padding).to(self.device)
+                output = self.model.base_model(ids, attention_mask=ids != self.padding)
             for (number, start, row), states in zip(batch, output.last_hidden_state, strict=True):
                 yield number, start, states[1 : len(row) - 1]
 

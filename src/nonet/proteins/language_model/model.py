@@ -49,12 +49,6 @@ class LanguageModel:
             return cls(str(folder), _digest(_with_weights(folder, name)))
         return cls(str(name), _download(str(name), None).name)
 
-    @classmethod
-    def behind(cls, source: Evidence, threads: int = 1) -> "LanguageModel":
-        """The model that made `source`, so that new sequences can be put in the same space."""
-        name, version = source.columns.tolist()
-        return cls(name, version, threads)
-
     def evidence(self, vectors: np.ndarray) -> Evidence:
         return Evidence("vectors", "sequence", vectors, np.array([self.name, self.version]))
 
