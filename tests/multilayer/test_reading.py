@@ -109,6 +109,29 @@ def test_networkx_graphs(read):
     assert edges(from_networkx(typed)) == edges(read(SEPARATE))
 
 
+@pytest.mark.parametrize("weight", [float("nan"), float("inf"), None, "strong"])
+def test_a_graph_with_a_weight_that_is_no_number_is_refused(weight):
+    graph = nx.path_graph("abcd")
+    graph.edges["b", "c"]["weight"] = weight
+    with pytest.raises(InputError, match=r"edge 1: the weight `.*` is not a number"):
+        from_networkx(graph)
+
+
+def test_objects_of_another_kind_are_refused():
+    graph = nx.path_graph(["ax", "by", "cz"])
+    with pytest.raises(InputError, match="a networkx graph or a dict of graphs, not this list"):
+        align(list(graph.edges), graph)
+    with pytest.raises(InputError, match="a path, a table or a dict"):
+        align(graph, graph, known=[("ax", "ax")])
+    with pytest.raises(InputError, match="keys must be pairs"):
+        align(graph, graph, prior={"ax": 1.0})
+
+
+def test_only_numpys_own_calls_are_taken_out_of_attributes(read):
+    network = read(MULTIPLEX, "{0} {1} {{'layer': np.str_('snp.{2}')}}")
+    assert [relation.name for relation in network.adjacency] == ["snp.1", "snp.2"]
+
+
 def test_refusals(read, monkeypatch):
     with pytest.raises(InputError, match="empty"):
         read([])

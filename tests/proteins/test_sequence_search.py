@@ -138,3 +138,8 @@ def test_missing_blastp_names_the_alternative(monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(InputError, match="aligner: seeded"):
         search(["MKV"], ["MKV"], aligner="blastp")
+
+
+def test_a_bare_sequence_is_not_searched_letter_by_letter():
+    with pytest.raises(InputError, match="lists of sequences"):
+        search(["MKTAYIAKQR"], "MKTAYIAKQR")

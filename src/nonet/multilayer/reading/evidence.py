@@ -145,7 +145,11 @@ def _table(pairs: Pairs, what: str, columns: Columns = None) -> tuple[pd.DataFra
     """Return the pairs, and the words before a row's number in messages."""
     scores = _SCORES if what == "prior" else {}
     needed = [*_ENDS, *scores][:3]
+    if not isinstance(pairs, str | os.PathLike | pd.DataFrame | Mapping):
+        raise InputError(f"The {what} must be a path, a table or a dict.")
     if isinstance(pairs, Mapping):
+        if scores and not all(isinstance(key, tuple) and len(key) == 2 for key in pairs):
+            raise InputError("The prior's keys must be pairs of a source node and a target node.")
         rows = [(*key, value) if scores else (key, value) for key, value in pairs.items()]
         pairs = pd.DataFrame(rows, columns=needed)
     if isinstance(pairs, pd.DataFrame):

@@ -33,7 +33,7 @@ def build_network(
     origin = place.rpartition(",")[0]
     if layout not in LAYOUTS:
         raise InputError(f"The layout is one of {', '.join(LAYOUTS)}, not `{layout}`.")
-    edges = edges.assign(weight=abs(edges.get("weight", 1.0)))
+    edges = edges.assign(weight=_sizes(edges["weight"], place) if "weight" in edges else 1.0)
     edges = edges[edges["weight"] > 0].assign(**{"layer": SHARED} if layout == "single" else {})
     names, ends, groups = _numbered(edges, isolated)
     _refuse_size(origin, len(names), len(groups))
@@ -67,6 +67,13 @@ def has_separate_layers(edges: pd.DataFrame) -> bool:
     bridges = _bridges(pairs, len(names))
     touched = [_touched(found, len(names)) for key, found in pairs.items() if key not in bridges]
     return bool(np.sum(touched, axis=0).max() == 1)
+
+
+def _sizes(weights: pd.Series, place: str) -> pd.Series:
+    sizes = pd.to_numeric(weights, "coerce").astype(float).abs()
+    if len(bad := weights[~np.isfinite(sizes)]):
+        raise InputError(f"{place} {bad.index[0]}: the weight `{bad.iloc[0]}` is not a number.")
+    return sizes
 
 
 def _numbered(
@@ -169,7 +176,8 @@ def _separate(
     stated = {layer for joined in joins.values() if joined for layer in joined.split(",")}
     listed = set() if members is None else set(members["layer"])
     layers = pd.Index(sorted(set(groups) - set(joins) | stated | listed))
-    _refuse_size(place.rpartition(",")[0], 0, max(1, len(layers)))
+    origin = place.rpartition(",")[0]
+    _refuse_size(origin, 0, max(1, len(layers)))
     names, ends, _ = _numbered(edges)
     at = np.full(ends.shape, _UNKNOWN)
     for label, rows in groups.items():
@@ -206,7 +214,7 @@ def _separate(
         relations[Relation(name, first, second)] = kinds == kind
     layer_of, name_of = np.divmod(keys, len(names))
     if empty := set(layers) - set(layers[layer_of]):
-        raise InputError(f"{place.rpartition(',')[0]}: no edge touches the layer {min(empty)}.")
+        raise InputError(f"{origin}: no edge touches the layer {min(empty)}.")
     numbers = numbers.reshape(ends.shape)
     return _assembled(names[name_of], tuple(layers), layer_of, numbers, edges, relations)
 

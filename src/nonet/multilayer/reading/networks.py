@@ -58,6 +58,11 @@ def from_networkx(
 ) -> MultilayerNetwork:
     """Convert a graph whose edges or nodes have the attribute `layer`, or a dict of layers."""
     graphs = graph if isinstance(graph, Mapping) else {None: graph}
+    if not all(hasattr(part, "adj") for part in graphs.values()):
+        raise InputError(
+            "A network is a path, a networkx graph or a dict of graphs, "
+            f"not this {type(graph).__name__}."
+        )
     nodes = {node for part in graphs.values() for node in part}
     if len(set(map(str, nodes))) < len(nodes):
         raise InputError("The graph has different nodes that are written alike, such as 1 and '1'.")
@@ -85,9 +90,9 @@ def as_network(network: Any) -> MultilayerNetwork:
     )
 
 
-def _layer_and_weight(attributes: Mapping[str, Any]) -> tuple[str, float]:
+def _layer_and_weight(attributes: Mapping[str, Any]) -> tuple[str, Any]:
     unnamed = "interlayer" if "interlayer" in attributes else attributes.get("intralayer", SHARED)
-    return str(attributes.get("layer", unnamed)), float(attributes.get("weight", 1))
+    return str(attributes.get("layer", unnamed)), attributes.get("weight", 1)
 
 
 def _edge_list(path: PathLike, columns: Columns, has_layers: bool) -> EdgeList:
@@ -120,7 +125,7 @@ def _with_attributes(path: PathLike, text: str) -> EdgeList:
     lines, rows = text.split("\n"), []
     for line in listed.edges.index:
         found = _ATTRIBUTES.search(lines[line - 1])
-        plain = re.sub(r"np\.\w+", "", found[1].replace('""', '"')) if found else "{}"
+        plain = re.sub(r"\bnp\.\w+(?=\()", "", found[1].replace('""', '"')) if found else "{}"
         try:
             rows.append(_layer_and_weight(dict(ast.literal_eval(plain))))
         except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError) as error:

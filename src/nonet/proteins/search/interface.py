@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
+from nonet.errors import InputError
 from nonet.proteins.search.blastp import blastp
 from nonet.proteins.search.hits import RANGES, hit_table, near_best
 from nonet.proteins.search.scoring import bit_scores, plain_self_scores
@@ -39,6 +40,8 @@ def search(
     `target_end`, which count from 1. Hits must reach the share `within` of their query's best
     score. Without `targets`, each query is compared with all the others.
     """
+    if isinstance(queries, str) or isinstance(targets, str):
+        raise InputError("The queries and the targets are lists of sequences, even if only of one.")
     queries = list(queries)
     asked, query_copies = _distinct(queries, "query")
     offered, target_copies = _distinct(queries if targets is None else targets, "target")
