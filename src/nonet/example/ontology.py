@@ -11,8 +11,8 @@ _ROOTS = {"P": "GO:0008150", "F": "GO:0003674", "C": "GO:0005575"}
 _RELATIONS = {"P": "involved_in", "F": "enables", "C": "located_in"}
 _OBSOLETE, _SECONDARY, _REPLACED = "GO:9000902", "GO:9000903", "GO:9000904"
 # A fold has a molecular function, and a module of the network a place in the cell.
-_ACTIVITIES = {f"GO:90003{n:02}": f.fold for n, f in enumerate(FUNCTIONS) if f.fold}
-_PLACES = {f"GO:90004{n:02}": f.wiring for n, f in enumerate(FUNCTIONS) if f.wiring}
+_ACTIVITIES = {n: f"GO:90003{n:02}" for n, f in enumerate(FUNCTIONS) if f.fold}
+_PLACES = {n: f"GO:90004{n:02}" for n, f in enumerate(FUNCTIONS) if f.wiring}
 _TERMS = [f"GO:90001{number:02}" for number in range(len(FUNCTIONS))]
 _SUBTERMS = [f"GO:90002{number:02}" for number in range(len(FUNCTIONS))]
 # Of each function's proteins, a few have only an electronic annotation, for predictions to find.
@@ -33,12 +33,12 @@ def obo_text() -> str:
         _stanza(_OBSOLETE, "obsolete simulated function", "is_obsolete: true"),
         _stanza(_REPLACED, "obsolete wording", "is_obsolete: true", f"replaced_by: {_TERMS[1]}"),
     ]
-    for term, fold in _ACTIVITIES.items():
-        title, parent = f"simulated activity of a {fold}", f"is_a: {_ROOTS['F']}"
+    for at, term in _ACTIVITIES.items():
+        title, parent = f"simulated activity of a {FUNCTIONS[at].fold}", f"is_a: {_ROOTS['F']}"
         stanzas.append(_stanza(term, title, parent, aspect="molecular_function"))
-    for number, (term, wiring) in enumerate(_PLACES.items(), 1):
-        title, parent = f"simulated complex {number} of {wiring}", f"is_a: {_ROOTS['C']}"
-        stanzas.append(_stanza(term, title, parent, aspect="cellular_component"))
+    for number, (at, term) in enumerate(_PLACES.items(), 1):
+        title = f"simulated complex {number} of {FUNCTIONS[at].wiring}"
+        stanzas.append(_stanza(term, title, f"is_a: {_ROOTS['C']}", aspect="cellular_component"))
     for place, group in groups.items():
         stanzas.append(
             _stanza(group, f"any simulated function planted {place}", f"is_a: {_ROOTS['P']}")
@@ -74,15 +74,13 @@ def gaf_texts(organism: Organism, seed: int) -> tuple[str, str]:
     rows.sort()
     known_earlier = rng.random(len(organism.sequences)) < _KNOWN_EARLIER
     earlier = [row for row in rows if known_earlier[row[0]]]
-    for number, members in enumerate(organism.members):
-        function = FUNCTIONS[number]
-        halved = function.fold and function.wiring
-        for term, aspect, proteins in (
-            (f"GO:90003{number:02}", "F", members[::2] if halved else members),
-            (f"GO:90004{number:02}", "C", members[1::2] if halved else members),
+    for number, (function, members) in enumerate(zip(FUNCTIONS, organism.members, strict=True)):
+        for terms, aspect, proteins in (
+            (_ACTIVITIES, "F", function.folded(members)),
+            (_PLACES, "C", function.wired(members)),
         ):
-            if term in _ACTIVITIES | _PLACES:
-                found = [(protein, term, "IDA", _RELATIONS[aspect]) for protein in proteins]
+            if number in terms:
+                found = [(p, terms[number], "IDA", _RELATIONS[aspect]) for p in proteins]
                 rows += [row for row in found if rng.random() < _STUDIED]
                 earlier += [row for row in found if row in rows and rng.random() < _KNOWN_EARLIER]
     return _gaf(sorted(rows), "2020-01-01", earlier), _gaf(sorted(earlier), "2018-01-01", earlier)

@@ -32,6 +32,12 @@ class Function:
         signs = " or ".join(filter(None, (self.fold, self.wiring)))
         return f"simulated function planted {self.place}" + (f" ({signs})" if signs else "")
 
+    def folded(self, members: np.ndarray) -> np.ndarray:
+        return members[::2] if self.wiring else members
+
+    def wired(self, members: np.ndarray) -> np.ndarray:
+        return members[1::2] if self.fold else members
+
 
 FUNCTIONS = (
     Function("at level 1", fold="helix bundle"),
@@ -67,11 +73,10 @@ def simulate_organism(seed: int) -> Organism:
     folds = np.full(sum(sizes), "coil", object)
     modules: list[tuple[np.ndarray, tuple[int, ...]]] = []
     for function, proteins in zip(FUNCTIONS, members, strict=True):
-        halved = function.fold and function.wiring
         if function.fold:
-            folds[proteins[::2] if halved else proteins] = function.fold
+            folds[function.folded(proteins)] = function.fold
         if function.wiring:
-            modules.append((proteins[1::2] if halved else proteins, _WIRINGS[function.wiring]))
+            modules.append((function.wired(proteins), _WIRINGS[function.wiring]))
     sequences, atoms, family = _families(folds, rng)
     edges = _interactions(len(folds), modules, rng)
     return Organism(sequences, atoms, edges, members, spare, family)

@@ -8,20 +8,12 @@ A graph is `(start, higher, neighbour)`: node v's sorted neighbours are at the p
 numba a test for negative ones in every loop.
 """
 
-from typing import Any
-
 import numpy as np
 from numba import njit, uint64
-from numba.extending import intrinsic
+
+from nonet.bits import count_bits
 
 _LOW = (1 << 32) - 1
-
-
-def _count_bits(context: Any, word: Any) -> Any:
-    return word(word), lambda context, builder, signature, args: builder.ctpop(args[0])
-
-
-_popcount: Any = intrinsic(_count_bits)  # The processor's instruction; numba has no name for it.
 
 
 @njit(cache=True, nogil=True)
@@ -104,9 +96,9 @@ def triangles_and_cliques(
         for k in range(found):
             w = neighbour[found_edge[k]]
             i, j = found_row[k], row_of[w]
-            shared = _popcount(links[i, 0] & links[j, 0])
+            shared = count_bits(links[i, 0] & links[j, 0])
             for word in range(uint64(1), words):
-                shared += _popcount(links[i, word] & links[j, word])
+                shared += count_bits(links[i, word] & links[j, word])
             cliques[neighbour[before + i]] += 3 * shared
             cliques[w] += 3 * shared
             total += shared

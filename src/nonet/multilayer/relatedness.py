@@ -9,7 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from nonet.graphlets.triangles import edge_triangles
-from nonet.multilayer.embeddings.vectors import layer_features, node_vectors
+from nonet.multilayer.embeddings.vectors import layer_features, node_vectors, unit_rows
 from nonet.multilayer.network import WEIGHT_CLASSES, MultilayerNetwork, ranks
 from nonet.seeds import generator
 
@@ -77,9 +77,9 @@ def _contexts(
         part -= part.mean(axis=0)
     visits *= np.sqrt(pairs.data[chosen], dtype=np.float32)
     raw = visits @ np.linalg.eigh(visits.T @ visits)[1][:, -_DIMENSIONS:]
-    vectors = _unit(raw)
-    vectors = _unit(vectors + within @ vectors / 2)
-    vectors = _unit(vectors + across @ vectors).astype(np.float32)
+    vectors = unit_rows(raw)
+    vectors = unit_rows(vectors + within @ vectors / 2)
+    vectors = unit_rows(vectors + across @ vectors).astype(np.float32)
     others = vectors[:: 1 + len(vectors) // 500]
     crowding = ranks(np.logaddexp(0, 10 * (vectors @ others.T - 0.1)).mean(axis=1).round(4))
     return vectors, (ranks(np.linalg.norm(raw, axis=1).round(4)) / (1 + 5 * crowding)) ** 0.15
@@ -102,8 +102,4 @@ def _steps(network: MultilayerNetwork) -> sparse.csr_array:
 def _roles(network: MultilayerNetwork) -> np.ndarray:
     """Neighbourhood profiles as ranks, which compare between a dense network and a sparse one."""
     profiles = node_vectors(network, layer_features([network])[0])
-    return _unit(np.apply_along_axis(ranks, 0, profiles.round(4)) - 0.5)
-
-
-def _unit(vectors: np.ndarray) -> np.ndarray:
-    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-9)
+    return unit_rows(np.apply_along_axis(ranks, 0, profiles.round(4)) - 0.5)

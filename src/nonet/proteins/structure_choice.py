@@ -63,13 +63,11 @@ def choose_structures(
         for choice, built in zip(tried, results, strict=True):
             node = choice["node"]
             if isinstance(built, str):
-                ledger.drop(
-                    f"{what}: {built}", [f"{choice['accession']} {choice['entry']}".strip()]
-                )
+                ledger.drop(f"{what}: {built}", [_label(choice)])
             elif node not in best or built.residues > best[node].residues:
                 if node in best:
-                    item = "{accession} {entry}".format(**best[node].row)
-                    ledger.drop(f"PDB chain: under {min_modelled:.0%} of it was built", [item])
+                    reason = f"PDB chain: under {min_modelled:.0%} of it was built"
+                    ledger.drop(reason, [_label(best[node].row)])
                 best[node] = built
                 if built.row["modelled"] >= min_modelled:
                     settled.add(node)
@@ -88,6 +86,10 @@ def choose_structures(
     ledger.remain("A structure network", "proteins", len(chosen))
     table = pd.DataFrame([built.row for built in chosen], columns=list(_COLUMNS)).astype(_COLUMNS)
     return table, Chains.join([built.atoms for built in chosen])
+
+
+def _label(choice: Choice) -> str:
+    return f"{choice['accession']} {choice['entry']}".strip()
 
 
 def _experimental(

@@ -88,9 +88,9 @@ class StructureFile:
             return False
         if re.search(rb"(?im)plddt|^TITLE.*(alphafold|esmfold)|^PARENT ", self._content):
             return True
-        values, starts = self._atoms.b_iso, _changes(self._atoms.resnums)
+        values, starts = self._plddt(), _changes(self._atoms.resnums)
         is_by_residue = starts.mean() < 0.5 and not (_changes(values) & ~starts).any()
-        low, high = np.array([values.min(), values.max()]) * (100 if values.max() <= 1 else 1)
+        low, high = values.min(), values.max()
         return bool(is_by_residue and 10 <= low < high and 50 <= high <= 100)
 
     def chains(self) -> list[ProteinChain]:
@@ -136,13 +136,15 @@ class StructureFile:
             )
         return structure
 
+    def _plddt(self) -> np.ndarray:
+        """The B-factors as confidences up to 100. ESMFold's scale ends at 1."""
+        values = self._atoms.b_iso
+        return values * (100 if values.max() <= 1 else 1)
+
     def _amino_acids(self, name: str, min_plddt: float) -> ProteinChain | None:
         atoms, rows = self._atoms, self._molecules[name]
-        atom_names, kinds, places = (
-            _codes(atoms.atom_names),
-            _codes(atoms.residue_names),
-            self._places,
-        )
+        atom_names, kinds = _codes(atoms.atom_names), _codes(atoms.residue_names)
+        places = self._places
         is_heavy = _IS_HEAVY[atoms.elements[rows]]
         # Without a column of elements, CA would be calcium and NE neon.
         is_heavy[~is_heavy] = list(map(_names_heavy_atom, atom_names[rows[~is_heavy]].tolist()))
@@ -167,9 +169,8 @@ class StructureFile:
         if min_plddt:
             rated = first.copy()
             rated[alphas > 0] = rows[is_alpha]
-            # ESMFold's scale ends at 1, and most others' at 100.
-            plddt = atoms.b_iso[rated] * (100 if atoms.b_iso.max() <= 1 else 1)
-            keep &= plddt.round(3) >= (100 * min_plddt if min_plddt < 1 else min_plddt)
+            least = 100 * min_plddt if min_plddt < 1 else min_plddt
+            keep &= self._plddt()[rated].round(3) >= least
         if not keep.any():
             return None
         xyz = atoms.pos[rows[keep.repeat(sizes)]]

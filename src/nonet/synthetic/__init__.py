@@ -1,1 +1,1 @@
-"""Generated networks of networks, and the example's simulated provider files."""
+"""Generated networks of networks."""

@@ -47,12 +47,8 @@ def anneal(
     edges that matched neighbours will speak for, fade out.
     """
     match, probability = np.full(len(source), UNMATCHED), np.zeros(len(source))
-    for belief, rows, columns in zip(
-        _beliefs(source, target, hints, prior, schedule, rng),
-        source.spans,
-        target.spans,
-        strict=True,
-    ):
+    beliefs = _beliefs(source, target, hints, prior, schedule, rng)
+    for belief, rows, columns in zip(beliefs, source.spans, target.spans, strict=True):
         belief = belief[:-1, :-1]
         surest_first = np.argsort(-belief.max(axis=1, initial=0), kind="stable")
         free = np.ones(belief.shape[1], np.float32)

@@ -47,7 +47,7 @@ class Consensus:
         threads: int | None = None,
     ) -> None:
         self._source, self._target, self._prior = source, target, prior
-        self._effort, self._seed, self._threads = effort, seed, threads
+        self._effort, self._seed = effort, seed
         self._searches = searches = Searches(source, target, prior, effort, seed, threads)
         self._kinds = [graph.kinds for graph in searches.graphs]
         searches.start()

@@ -193,11 +193,8 @@ def _draw(source: Side, target: Side, shared: Shared, node: int, exact: bool) ->
         choice += 1
     if choice == count:
         return
-    former, rival, partner = (
-        source.partner[node],
-        shared.choices[choice, 0],
-        shared.choices[choice, 1],
-    )
+    former = source.partner[node]
+    rival, partner = shared.choices[choice, 0], shared.choices[choice, 1]
     gain, share = best + np.log(shared.gains[choice]), shared.gains[choice] / total
     _move(source, target, shared, node, rival, partner)
     if exact and gain < _HOPELESS:

@@ -50,6 +50,8 @@ class Searches:
             GradedNetwork(source, self._odds.count_nonzero(axis=1) > 0),
             GradedNetwork(target, self._odds.count_nonzero(axis=0) > 0),
         )
+        self._pairs = source.sizes @ target.sizes
+        self._is_small = self._pairs <= DENSE_PAIRS  # Then a table of all pairs is affordable.
         nodes = min(len(source), len(target))
         # Trying a node takes a walk of two steps in each network.
         walks = np.prod([np.linalg.norm(network.degrees) for network in (source, target)])
@@ -70,31 +72,27 @@ class Searches:
 
     def start(self) -> None:
         """Run the first two searches."""
-        self._add(range(2), self._pairs <= DENSE_PAIRS, self._threads)
+        self._add(range(2), self._is_small, self._threads)
 
     def broaden(self) -> None:
         """Run the other searches, unless the first ones agree. Large networks need less of that."""
-        if self.agreement() < (0.9 if self._pairs <= DENSE_PAIRS else 0.5):
-            self._add(range(2, RUNS), self._pairs <= DENSE_PAIRS, self._threads)
+        if self.agreement() < (0.9 if self._is_small else 0.5):
+            self._add(range(2, RUNS), self._is_small, self._threads)
         self.work *= min(1, 0.4 + 2 * (1 - self.agreement()))  # Only doubt takes work.
         has_failed = self.agreement() < 0.1 and self.chains[0].tally().jaccard < 0.4
-        if has_failed and DENSE_PAIRS < self._pairs <= _RESCUE_PAIRS:
+        if has_failed and not self._is_small and self._pairs <= _RESCUE_PAIRS:
             self._add(range(1), True, 1)
             del self.chains[RUNS:]
 
     def agreement(self, nodes: np.ndarray | bool = True) -> float:
         """The largest share of the best search's matches of `nodes` that another search has too."""
-        kinds = self.matched_kinds([chain.match for chain in self.chains])
+        own, other = (graph.kinds for graph in self.graphs)
+        # Lookalikes take their matches in sorted order, so that symmetric matchings agree.
+        places = np.argsort(np.argsort(own, kind="stable"))
+        rows = np.append(other, UNMATCHED)[np.array([chain.match for chain in self.chains])]
+        kinds = np.array([row[np.lexsort((row, own))][places] for row in rows])
         same = (kinds[1:] == kinds[0])[:, (kinds[0] >= 0) & nodes]
         return same.sum(axis=1).max() / same.shape[1] if same.size else 0.0
-
-    def matched_kinds(self, matches: list[np.ndarray]) -> np.ndarray:
-        """For each matching and source node, a number shared by matches that symmetry equates."""
-        own, other = (graph.kinds for graph in self.graphs)
-        # Lookalikes take their matches in sorted order.
-        places = np.argsort(np.argsort(own, kind="stable"))
-        rows = np.append(other, UNMATCHED)[np.array(matches)]
-        return np.array([row[np.lexsort((row, own))][places] for row in rows])
 
     def improve(self, model: Model, *, exchange: bool) -> None:
         """Anneal under `model`. Searches fail in different places, so an `exchange` helps."""
@@ -143,17 +141,13 @@ class Searches:
         runs = map_threads(melt, range(len(self.chains)), self._threads)
         return [match for matches in runs for match in matches]
 
-    @property
-    def _pairs(self) -> int:
-        return self._networks[0].sizes @ self._networks[1].sizes
-
     def _add(self, runs: range, dense: bool, threads: int | None) -> None:
         resemblance, (source, target) = self.resemblance, self._networks
         spans = zip(source.spans, target.spans, strict=True)
         hints = [resemblance.log_odds(own, other) for own, other in spans if dense]
 
         def search(run: int) -> Chain:
-            _LOG.info("Search %d.", run + 1 if dense == (self._pairs <= DENSE_PAIRS) else RUNS + 1)
+            _LOG.info("Search %d.", run + 1 if dense == self._is_small else RUNS + 1)
             settings = self._odds, _SCHEDULES[run], generator(self._seed, "search", run)
             # Weights may or may not agree, so every other search heeds them.
             own, other = self._networks if run % 2 else _with_heavy_edges(source, target)

@@ -62,10 +62,8 @@ def _candidates(
     candidates = np.zeros((len(source), _CANDIDATES), np.int32)
     scores = np.full(candidates.shape, -np.inf)
     scratch = np.zeros(len(target), np.float32), np.zeros(len(target) + 1, np.int32)
-    parts, layers = (
-        (_parts(edges), _parts(support), _parts(prior)),
-        (source.layer_of, target.layer_of),
-    )
+    parts = _parts(edges), _parts(support), _parts(prior)
+    layers = source.layer_of, target.layer_of
     _best_candidates(*parts, costs.astype(float), *layers, *scratch, candidates, scores)
     return candidates, scores
 

@@ -56,6 +56,10 @@ def jaccard(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     return np.subtract(1, distance, out=distance).clip(0, 1, out=distance)
 
 
+def unit_rows(vectors: np.ndarray) -> np.ndarray:
+    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-9)
+
+
 def layer_graphs(network: MultilayerNetwork) -> list[sparse.csr_array]:
     """Return each layer's edges together with its interlayer edges, over all nodes."""
     if len(network.layers) == 1:

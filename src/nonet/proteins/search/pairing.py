@@ -10,9 +10,9 @@ from nonet.proteins.search.smith_waterman import exact_aligner, standard_letters
 
 def paired_positions(query: str, targets: Sequence[str]) -> np.ndarray:
     """Return `(targets, query positions)`: the position in the target, or -1 where none aligns."""
-    paired = np.full((len(targets), len(query)), -1)
     if list(targets) == [query]:  # The traceback of a giant protein would not fit in memory.
         return np.arange(len(query))[None]
+    paired = np.full((len(targets), len(query)), -1)
     aligner, text = exact_aligner(), standard_letters(query)
     database = pyopal.Database(list(map(standard_letters, targets)), alphabet=aligner.alphabet)
     for hit in aligner.align(text, database, mode="full", algorithm="sw"):

@@ -14,6 +14,7 @@ import numpy as np
 import pandas as pd
 from numba import uint64 as u64
 
+from nonet.bits import count_bits
 from nonet.parallel import map_threads
 from nonet.proteins.search.encoding import MATRIX, SCALE, SPACING, Encoded
 from nonet.proteins.search.scoring import AMINO_ACIDS
@@ -181,7 +182,7 @@ def _compare(
             passed = u64(0)
             for j in range(i + u64(1) if all_pairs else queries, size):  # Has no branch.
                 unlike = (a1 ^ prints[j, 1]) | (a2 ^ prints[j, 2]) | (a3 ^ prints[j, 3])
-                mismatches = _count_bits(unlike) + _count_bits(unlike | (a0 ^ prints[j, 0]))
+                mismatches = count_bits(unlike) + count_bits(unlike | (a0 ^ prints[j, 0]))
                 alike[passed] = j << u64(8) | u64(mismatches)
                 passed += u64(mismatches <= most)
             for number in range(passed):
@@ -233,8 +234,3 @@ def _promising(
             seeds[kept, 2], seeds[kept, 3], seeds[kept, 4] = p + middle, q + middle, best >> 16
             kept += 1
     return seeds[:kept].copy()
-
-
-@numba.extending.intrinsic
-def _count_bits(_context, _word):
-    return numba.int64(u64), lambda _context, builder, _signature, words: builder.ctpop(words[0])

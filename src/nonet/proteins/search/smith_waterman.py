@@ -1,4 +1,4 @@
-"""Exact local alignment with pyopal, for machines without BLAST+."""
+"""Exact local alignment with pyopal: slower than the seeded search, but it misses nothing."""
 
 import re
 
