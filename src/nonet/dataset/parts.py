@@ -32,7 +32,7 @@ def save_part(value: Any, path: PathLike, nodes: Iterable[str] | str) -> None:
         table = value.copy(deep=False)
         table.attrs = stamp
         with atomic_path(path) as partial:
-            table.to_parquet(partial, index=False)
+            table.to_parquet(partial, index=False, compression="zstd")
     else:
         save_arrays((vars(value) if isinstance(value, Evidence) else value) | stamp, path)
 

@@ -92,7 +92,8 @@ class NetworkOfNetworks:
             if level.weights is not None:
                 parts["weights"] = level.weights
             arrays |= prefixed(parts | prefixed(level.attributes, "attributes"), f"level{number}")
-        save_arrays(arrays, path)
+        # A proteome's inner networks shrink to a fifth. The top network alone is read often.
+        save_arrays(arrays, path, compress=len(self.levels) > 1)
 
     @classmethod
     def load(cls, path: PathLike) -> "NetworkOfNetworks":

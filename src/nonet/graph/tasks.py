@@ -30,8 +30,7 @@ class Tasks:
         return cls(np.asarray(names, str), labels, exclusive=True)
 
     def save(self, path: PathLike) -> None:
-        names = np.asarray(self.names, str)
-        save_arrays({"names": names, "labels": self.labels, "exclusive": self.exclusive}, path)
+        save_arrays(vars(self) | {"names": np.asarray(self.names, str)}, path, compress=True)
 
     @classmethod
     def load(cls, path: PathLike) -> "Tasks":
