@@ -127,6 +127,7 @@ def test_a_graph_alone_is_a_dataset(tmp_path):
         (nx.Graph([(1, "1")]), {}, "the same name as text"),
         (nx.Graph([(1, 2, {"weight": "high"})]), {}, "from 1 to 2 is no finite number"),
         (nx.empty_graph(3), {}, "no edge"),
+        (nx.path_graph(3), {"language_model": "."}, "needs protein sequences"),
         (np.eye(3), {}, "not a ndarray"),
         (nx.path_graph(3), {"labels": {7: "a"}}, "the labels: 7 is not a node"),
         (nx.path_graph(3), {"inner": {7: nx.path_graph(2)}}, "7 has an inner network but is not"),
@@ -160,3 +161,11 @@ def test_python_has_the_defaults_of_the_config():
             if option.kind == option.KEYWORD_ONLY:
                 default = (config | config["own"])[name]
                 assert option.default == (None if default == {} else default)
+
+
+def test_saving_never_mixes_two_datasets(club, tmp_path):
+    club[0].save(tmp_path)
+    club[0].save(tmp_path)
+    with pytest.raises(InputError, match=r"places\.npz is no part of this dataset"):
+        nonet.Dataset.from_networkx(nx.karate_club_graph()).save(tmp_path)
+    assert_same(club[0], nonet.Dataset.load(tmp_path))

@@ -4,11 +4,13 @@ import subprocess
 import sys
 from pathlib import Path
 
+import networkx as nx
 import numpy as np
 import pytest
 import yaml
 from proteins.made_sequences import protein, random_language_model
 
+from nonet.dataset.dataset import Dataset
 from nonet.dataset.parts import Parts
 from nonet.errors import InputError
 from nonet.proteins.language_model import LanguageModel
@@ -71,6 +73,14 @@ def test_the_cache_serves_other_studies_but_not_other_weights(model, folder, tmp
     assert not np.allclose(other.embed([first], tmp_path / "cache"), vectors[0], atol=0.1)
     with pytest.raises(InputError, match="missing or changed"):
         before.embed([first])
+
+
+def test_a_dataset_from_python_gets_the_vectors(model, folder):
+    sequences = {"a": UBIQUITIN, "c": NEDD8}
+    data = Dataset.from_networkx(nx.path_graph("cba"), sequences=sequences, language_model=folder)
+    source = data.evidence["language_model"]
+    assert source.columns.tolist() == [model.name, model.version]
+    np.testing.assert_allclose(source.values, model.embed([UBIQUITIN, "", NEDD8]), atol=0.01)
 
 
 def test_a_folder_without_weights_is_refused(tmp_path):

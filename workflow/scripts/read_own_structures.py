@@ -1,5 +1,5 @@
-from nonet.dataset.building import with_structures
 from nonet.dataset.dataset import Dataset
+from nonet.dataset.user_structures import with_structures
 from nonet.io.ledger import Ledger
 from nonet.jobs.logs import log_to
 

@@ -25,7 +25,6 @@ from nonet.wording import counted
 
 if TYPE_CHECKING:
     from nonet.dataset.dataset import Dataset
-    from nonet.graph.files import Network
     from nonet.prediction.gene_list import Ranking
 
 _SHOWN, _TERMS_SHOWN = 10, 5
@@ -107,29 +106,18 @@ def predict(
         known: Any = Model.load(results)
         data = known.data
     else:
+        from nonet.dataset.building import build
+        from nonet.dataset.dataset import Dataset
         from nonet.graph.files import read_graph
 
         graph = read_graph(results, network_columns, option="--network-columns")
         say(graph.account)
-        known = data = _without_labels(graph)
+        known = data = Dataset(*build(graph))
     # The summary, the page and the pictures show more hits than a short table may hold.
     needed = None if rows is None else max(rows, top or 0, 100)
     rankings = rank_sets(known, sets, against, evidence=evidence, rows=needed)
     say(_account(*rankings.values()) if len(sets) == 1 else _overview(rankings))
     _write(rankings, data, rows, top, genes.name, outputs)
-
-
-def _without_labels(graph: "Network") -> "Dataset":
-    """`Dataset.from_files` would spend a fifth of a second on importing the structure readers."""
-    from nonet.dataset.dataset import Dataset
-    from nonet.dataset.user_labels import label_parts
-    from nonet.graph.non import Level, NetworkOfNetworks
-    from nonet.graph.records import plain_nodes
-    from nonet.io.ledger import Ledger
-
-    network = NetworkOfNetworks((Level.single(graph.adjacency, graph.weights),), graph.names)
-    parts = {"nodes": plain_nodes(graph.names), "network": network}
-    return Dataset(parts | label_parts(None, graph.names, Ledger("own")))
 
 
 def _write(

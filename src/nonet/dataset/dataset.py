@@ -83,7 +83,7 @@ class Dataset:
         """Read the files of the study `own`.
 
         `options` are the config's other keys for them: those under `own`, such as `label_kind`,
-        and `contact_cutoff`, `min_plddt`, `networks`, `sets` and `vectors`.
+        and `contact_cutoff`, `min_plddt`, `networks`, `sets`, `vectors` and `language_model`.
         """
         building = import_module(_BUILDING)
         return cls(*building.build(edges, labels, structures, sequences, **options))
@@ -105,6 +105,12 @@ class Dataset:
         return cls(*building.build(graph, labels, inner, sequences, **options))
 
     def save(self, folder: PathLike) -> None:
+        # `load` would take what another dataset left there for a part of this one.
+        stored = Parts.in_folder(Path(folder)).files
+        if others := sorted(stored.keys() - self.parts.keys()):
+            raise InputError(
+                f"{stored[others[0]]} is no part of this dataset. Delete it, or save elsewhere."
+            )
         for name, value in self.parts.items():
             save_part(value, Path(folder, part_file(name)), self.names)
 

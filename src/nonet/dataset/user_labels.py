@@ -12,7 +12,7 @@ import pandas as pd
 from nonet.dataset.user_hierarchy import read_hierarchy
 from nonet.errors import InputError
 from nonet.graph.hierarchy import Hierarchy
-from nonet.graph.records import ANNOTATION_COLUMNS
+from nonet.graph.records import plain_annotations
 from nonet.io.atomic import PathLike
 from nonet.io.delimited import Columns, Table
 from nonet.io.gene_lists import GENE_HEADINGS, read_sets
@@ -95,10 +95,9 @@ def label_parts(
     if exclusive:
         _check_classes(path, rows["label"], min_label_size)
     pairs = rows[["index", "label"]].drop_duplicates().sort_values(["index", "label"])
-    values = (pairs["index"].to_numpy(np.int32), pairs["label"].to_numpy(str), "", "", True, False)
     return {
         "facts": {"name": "own", "exclusive": exclusive},
-        "annotations": pd.DataFrame(dict(zip(ANNOTATION_COLUMNS, values, strict=True))),
+        "annotations": plain_annotations(pairs["index"].to_numpy(), pairs["label"].to_numpy()),
         "hierarchy": terms,
     }
 

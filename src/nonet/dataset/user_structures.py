@@ -17,7 +17,7 @@ from nonet.dataset.contact_maps import contact_level
 from nonet.errors import InputError
 from nonet.graph.files import TABLE_SUFFIXES
 from nonet.graph.formats import GRAPH_FORMATS
-from nonet.graph.non import Level
+from nonet.graph.non import Level, NetworkOfNetworks
 from nonet.io.atomic import PathLike
 from nonet.io.ledger import Ledger
 from nonet.io.names import hint, listing
@@ -40,6 +40,20 @@ _MODEL_NAMES = (
     r"(?:ranked|pred\.model_idx|pred\.rank)_(?P<rank>\d+)",
 )
 _FILES_PER_BATCH = 500
+
+
+def with_structures(
+    network: NetworkOfNetworks,
+    nodes: pd.DataFrame,
+    structures: Structures | None,
+    ledger: Ledger,
+    **options: Any,
+) -> NetworkOfNetworks:
+    """Return the part `non`. `options` are those of `inner_level`."""
+    if structures is None:
+        return network
+    level = inner_level(structures, nodes, ledger, **options)
+    return NetworkOfNetworks((level, network.top), network.names)
 
 
 def inner_level(

@@ -3,8 +3,6 @@
 import numpy as np
 import pandas as pd
 
-from nonet.graph.tasks import POSITIVE, Tasks
-
 # One row a top node, in order. All are text, empty if unknown; lists are joined by "|".
 NODE_COLUMNS = (
     "name",
@@ -27,8 +25,7 @@ def plain_nodes(names: np.ndarray) -> pd.DataFrame:
     return pd.DataFrame({column: known.get(column, "") for column in NODE_COLUMNS})
 
 
-def plain_annotations(tasks: Tasks) -> pd.DataFrame:
-    """The annotation table of a dataset that knows only its tasks' labels."""
-    node, column = np.nonzero(tasks.labels == POSITIVE)
-    values = (node.astype(np.int32), tasks.names[column], "", "", True, False)
+def plain_annotations(nodes: np.ndarray, terms: np.ndarray) -> pd.DataFrame:
+    """The annotation table of a dataset that knows only that each of `nodes` has its term."""
+    values = (nodes.astype(np.int32), terms.astype(str), "", "", True, False)
     return pd.DataFrame(dict(zip(ANNOTATION_COLUMNS, values, strict=True)))

@@ -14,7 +14,8 @@ from scipy import sparse
 from threadpoolctl import threadpool_limits
 
 from nonet.dataset.dataset import Dataset
-from nonet.dataset.parts import Parts
+from nonet.dataset.layout import part_file
+from nonet.dataset.parts import Parts, save_part
 from nonet.errors import InputError
 from nonet.features.fusion_views import homologue_bits
 from nonet.features.views import Views, pack, unpack
@@ -126,7 +127,8 @@ class Model:
         for name, source in data.evidence.items():
             if source.kind != "vectors":
                 parts[f"evidence/{name}"] = source
-        Dataset(parts).save(folder)
+        for name, part in parts.items():
+            save_part(part, folder / part_file(name), data.names)
         save_arrays(pack(self.views), folder / "views.npz")
         weights = {"folds": self.folds} | prefixed(self.for_unseen, "unseen")
         weights |= prefixed(dict(self.past_candidates.items()), "past")

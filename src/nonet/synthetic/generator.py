@@ -13,7 +13,7 @@ from nonet.graph.edges import adjacency_from_edges
 from nonet.graph.hierarchy import Hierarchy
 from nonet.graph.non import Level, NetworkOfNetworks
 from nonet.graph.records import plain_annotations, plain_nodes
-from nonet.graph.tasks import Tasks
+from nonet.graph.tasks import POSITIVE, Tasks
 from nonet.parallel import map_threads
 from nonet.seeds import generator
 from nonet.synthetic.models import fill_networks
@@ -37,12 +37,13 @@ class Generated:
 
     def dataset(self, name: str = "synthetic") -> Dataset:
         """Return it for `nonet.evaluate` and `nonet.Model`. Random splits follow the `name`."""
+        nodes, classes = np.nonzero(self.tasks.labels == POSITIVE)
         parts = {
             "facts": {"name": name, "exclusive": True, "simulated": True, "planted": True},
             "nodes": plain_nodes(self.non.names),
             "network": self.non.top_only(),
             "non": self.non,
-            "annotations": plain_annotations(self.tasks),
+            "annotations": plain_annotations(nodes, self.tasks.names[classes]),
             "hierarchy": Hierarchy.flat(self.tasks.names),
         }
         return Dataset(parts)
