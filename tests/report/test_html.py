@@ -6,7 +6,7 @@ import pytest
 from selenium.webdriver.common.by import By
 
 from nonet.report.annotation import annotation_page
-from nonet.report.html import page, picture, table
+from nonet.report.html import page, picture, render, table
 from nonet.report.style import image, new_figure
 
 MARKUP = "</td><b>bold</b>"
@@ -22,6 +22,15 @@ def test_a_page_of_a_table_and_a_picture(open_page):
     assert browser.title == f"{MARKUP} · nonet list"
     assert browser.execute_script("return document.images[0].naturalWidth") == 192
     assert not browser.find_elements(By.TAG_NAME, "b")
+
+
+def test_numbers_sort_by_their_value_however_they_are_written(open_page):
+    rising = ["\N{MINUS SIGN}0.200", "\N{MINUS SIGN}0.100", "< 0.001", "+0.050", "1,200"]
+    rows = [[cell] for cell in [*rising, "–"]]
+    body = render("table.html", headings=["Gap"], numeric=[True], rows=rows, search="")
+    browser = open_page(page("Gaps", body))
+    browser.find_element(By.TAG_NAME, "th").click()
+    assert [cell.text for cell in browser.find_elements(By.TAG_NAME, "td")] == [*rising[::-1], "–"]
 
 
 @pytest.mark.parametrize("width", [1200, 360])

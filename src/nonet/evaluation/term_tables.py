@@ -12,8 +12,8 @@ from scipy import stats
 from nonet.evaluation.comparison import GROUPS
 from nonet.evaluation.measures import RANKING_METRICS
 
-_SIGN = "l2_sign"
-_WON_BY_COMBINED = ("S < C", "C only")
+SIGN = "l2_sign"
+WON_BY_COMBINED = ("S < C", "C only")
 _PROPERTIES = ("positives", "depth")
 
 
@@ -21,7 +21,7 @@ def term_tables(
     comparison: pd.DataFrame, single: Sequence[str], combined: Sequence[str]
 ) -> dict[str, pd.DataFrame]:
     """Return, by name, every table that the `single`- and `combined`-level approaches allow."""
-    metrics = _by_metric(comparison)
+    metrics = by_metric(comparison)
     ran = set(comparison["approach"])
     single, combined = ([name for name in side if name in ran] for side in (single, combined))
     tables = {f"terms_{metric}": raw_scores(rows) for metric, rows in metrics.items()}
@@ -32,7 +32,7 @@ def term_tables(
         tables["groups"] = group_counts(comparison)
         summaries["overlap_combined"] = partial(combined_overlaps, combined=combined)
         summaries["group_tests"] = group_tests
-    if _SIGN in single and combined:
+    if SIGN in single and combined:
         summaries["overlap_sign"] = partial(sign_overlaps, combined=combined)
     for name, summarise in summaries.items():
         parts = {metric: summarise(rows) for metric, rows in metrics.items()}
@@ -48,7 +48,7 @@ def raw_scores(rows: pd.DataFrame) -> pd.DataFrame:
 
 def group_counts(comparison: pd.DataFrame) -> pd.DataFrame:
     """Table 3: the terms in each group, for each metric and for at least one (`union`)."""
-    parts = _by_metric(comparison) | {"union": comparison}
+    parts = by_metric(comparison) | {"union": comparison}
     counts = {name: rows.groupby("group")["task"].nunique() for name, rows in parts.items()}
     return (
         pd.DataFrame(counts, index=pd.Index(GROUPS, name="group"))
@@ -68,7 +68,7 @@ def rank_counts(rows: pd.DataFrame, approaches: Sequence[str]) -> pd.DataFrame:
 def sign_overlaps(rows: pd.DataFrame, combined: Sequence[str]) -> pd.DataFrame:
     """The terms on which SIGN, a combined-level approach, or both have rank 1."""
     first = _by_term(rows, "rank") == 1
-    sign, theirs = first[_SIGN].to_numpy()[:, None], first[combined]
+    sign, theirs = first[SIGN].to_numpy()[:, None], first[combined]
     table = pd.DataFrame(
         {
             "sign_only": (~theirs & sign).sum(),
@@ -84,7 +84,7 @@ def combined_overlaps(rows: pd.DataFrame, combined: Sequence[str]) -> pd.DataFra
     first = _by_term(rows, "rank")[combined] == 1
     groups = _term_facts(rows)["group"]
     found = []
-    for group in _WON_BY_COMBINED:
+    for group in WON_BY_COMBINED:
         winners = first.loc[groups.index[groups == group]].to_numpy()
         sets = Counter("|".join(first.columns[row]) for row in winners)
         found += [(group, names, terms) for names, terms in sets.most_common()]
@@ -105,8 +105,9 @@ def group_tests(rows: pd.DataFrame) -> pd.DataFrame:
     return table.assign(q=table.groupby("property")["p"].transform(stats.false_discovery_control))
 
 
-def _by_metric(comparison: pd.DataFrame) -> dict[str, pd.DataFrame]:
-    parts = dict(list(comparison.groupby("metric")))
+def by_metric(table: pd.DataFrame) -> dict[str, pd.DataFrame]:
+    """Split a table by its `metric`, in the paper's order."""
+    parts = dict(list(table.groupby("metric")))
     return {metric: parts[metric] for metric in RANKING_METRICS if metric in parts}
 
 

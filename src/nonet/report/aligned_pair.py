@@ -16,6 +16,7 @@ from nonet.graph.edges import edges_of
 from nonet.multilayer.result import Alignment
 from nonet.report.html import page, picture, render, table
 from nonet.report.style import INK, PALETTE, image, new_figure, styled
+from nonet.report.words import shortened
 
 _MODULES, _NODES, _ROWS, _LETTERS = 6, 16, 3000, 14
 _SHADES = ScalarMappable(Normalize(0, 1), LinearSegmentedColormap.from_list("", ["w", PALETTE[0]]))
@@ -37,7 +38,7 @@ def pair_page(
         mean = f"Their mean {heading} is {rows[heading].mean():.2f}."
         words = f"Module {number} has {len(rows)} matches{shown}. {mean}"
         drawn = image(module_figure(result, number, names), "svg")
-        pictures.append(picture(drawn, words, suffix="svg", download=f"module-{number}"))
+        pictures.append(picture(drawn, words, suffix="svg", download=f"module-{number}.svg"))
     matches = result.matches.assign(module=result.module_of[result.rows])
     matches["module"] = matches["module"].astype("Int64").replace(0, pd.NA)
     tables = {
@@ -89,7 +90,7 @@ def module_figure(result: Alignment, module: int, names: tuple[str, str]) -> Fig
             axes.add_collection(LineCollection(list(places[edges_of(edges)]), **look))
         axes.scatter(*places.T, 90, _SHADES.to_rgba(result.scores[nodes]), edgecolors=INK, zorder=3)
         _label(axes, places, network.names[members])
-        axes.set(title=name[:45], xlim=(-1.75, 1.75), ylim=(-1.25, 1.25), aspect=1)
+        axes.set(title=shortened(name, 45), xlim=(-1.75, 1.75), ylim=(-1.25, 1.25), aspect=1)
         axes.set_axis_off()
     figure.colorbar(_SHADES, ax=figure.axes, shrink=0.5, aspect=15, label=result.heading.title())
     figure.legend(
@@ -113,7 +114,7 @@ def _core(result: Alignment, members: np.ndarray) -> np.ndarray:
 
 def _label(axes: Axes, places: np.ndarray, names: np.ndarray) -> None:
     for (x, y), name in zip(places, names, strict=True):
-        short = name if len(name) <= _LETTERS else name[: _LETTERS - 1] + "…"
+        short = shortened(name, _LETTERS)
         axes.text(1.1 * x, 1.13 * y, short, ha="left" if x > 0 else "right", va="center", size=8)
 
 

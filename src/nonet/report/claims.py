@@ -39,7 +39,7 @@ def against_chance(standing: Standing, approach: str) -> str:
     ) + f" {that} is not clearly above chance." * (not beats_chance(standing, approach))
 
 
-def against_the_rest(standing: Standing, approach: str) -> list[str]:
+def against_the_rest(standing: Standing, approach: str, subject: str = "It") -> list[str]:
     """Where the `choice` stands among the others, and whether its test score picked it."""
     others, tied = len(standing.approaches) - 1, _rivals(standing, approach, TIE)
     if not others:
@@ -48,10 +48,10 @@ def against_the_rest(standing: Standing, approach: str) -> list[str]:
         whom = listed(list(map(title, tied)))
         whom = whom if len(tied) <= _MOST_NAMED else f"{len(tied)} of the {others} other approaches"
         rest = ", and is clearly ahead of the rest" * (len(tied) < others)
-        sentences = [f"It {_VERBS[TIE]} {whom}{rest}."]
+        sentences = [f"{subject} {_VERBS[TIE]} {whom}{rest}."]
     else:
         whom = f"the {others} other approaches" if others > 1 else title(standing.approaches[1])
-        sentences = [f"It {_VERBS[WIN]} {whom}."]
+        sentences = [f"{subject} {_VERBS[WIN]} {whom}."]
     baseline = _best_of("baseline", standing)
     if baseline and baseline != approach and baseline not in tied:
         ratio = standing.lead(approach, baseline, "ratio")

@@ -14,9 +14,9 @@ from nonet.report.drawing import draw_network, unit_layout
 from nonet.report.html import render
 from nonet.report.study import Section, Study
 from nonet.report.style import GREY, PALETTE, new_figure, styled
-from nonet.report.words import Nouns
+from nonet.report.words import Nouns, shortened
 
-_SHOWN, _OPENED = 28, 4
+_SHOWN, _OPENED, _BRANCHES = 28, 4, 4
 _PIXELS = 600
 
 
@@ -53,7 +53,7 @@ def network_figure(non: NetworkOfNetworks, symbols: pd.Series) -> Figure:
     """Draw a small neighbourhood of the top network, and the networks inside a few of its nodes."""
     sizes = np.diff(non.inner_offsets)
     nodes = _neighbourhood(non, sizes > 0)
-    names = [name[:16] for name in np.where(symbols == "", non.names, symbols)[nodes]]
+    names = [shortened(name, 16) for name in np.where(symbols == "", non.names, symbols)[nodes]]
     opened = np.flatnonzero(sizes[nodes])[:_OPENED]
     adjacency = non.top.adjacency[nodes][:, nodes]
     places = unit_layout(nx.from_scipy_sparse_array(adjacency))
@@ -87,9 +87,8 @@ def _neighbourhood(non: NetworkOfNetworks, filled: np.ndarray) -> np.ndarray:
     for node in nodes:
         partners = adjacency[[node]].indices
         partners = partners[np.argsort(degree[partners], kind="stable")][:_SHOWN].tolist()
-        nodes += [partner for partner in partners if partner not in nodes][
-            : 4 if nodes[1:] else None
-        ]
+        new = [partner for partner in partners if partner not in nodes]
+        nodes += new if node == nodes[0] else new[:_BRANCHES]
         if len(nodes) >= _SHOWN:
             break
     return np.array(nodes[:_SHOWN])

@@ -1,5 +1,6 @@
 """A network picture of a gene list and its best hits."""
 
+from itertools import cycle
 from typing import Any
 
 import networkx as nx
@@ -12,7 +13,8 @@ from matplotlib.patches import Patch
 
 from nonet.dataset.dataset import Dataset
 from nonet.prediction.gene_list import Ranking
-from nonet.report.style import GREY, INK, PALETTE, styled
+from nonet.report.style import GREY, INK, PALETTE, mark_simulated, styled
+from nonet.report.words import shortened
 
 MOST_GENES, MOST_HITS = 40, 60
 _WIDTH, _FONT, _LONGEST_NAME = 7.0, 7.5, 18
@@ -21,6 +23,8 @@ _KINDS: dict[str, dict[str, Any]] = {
     "new hit": {"facecolor": "#FFD98A", "edgecolor": "#B97A00"},
     "new hit, below the cut": {"facecolor": "white", "edgecolor": "#B97A00"},
 }
+_INTERACTION: dict[str, Any] = {"color": GREY, "linewidth": 0.6}
+_OTHER_TIE: dict[str, Any] = {"linewidth": 0.9, "linestyle": (0, (3, 1.5))}
 _TIES = (PALETTE[2], PALETTE[3], PALETTE[5], PALETTE[4], PALETTE[0], PALETTE[1], INK)
 _SUPPORTERS = 2
 
@@ -36,9 +40,7 @@ def draw_list(data: Dataset, ranking: Ranking, hits: int = 20) -> Figure:
     supports = listed["symbol"].isin(new["because"].str.split(", ").explode())
     shown = pd.concat([pd.concat([listed[supports], listed[~supports]]).head(MOST_GENES), new])
     graph = _graph(data, shown)
-    names = [
-        n if len(n) <= _LONGEST_NAME else n[: _LONGEST_NAME - 1] + "…" for n in shown["symbol"]
-    ]
+    names = [shortened(symbol, _LONGEST_NAME) for symbol in shown["symbol"]]
     sizes = np.array([(0.076 * len(name) + 0.16, 0.25) for name in names])
     places = _places(graph, sizes)
 
@@ -52,21 +54,14 @@ def draw_list(data: Dataset, ranking: Ranking, hits: int = 20) -> Figure:
     kinds = np.array(list(_KINDS))[np.select([shown["known"], shown["above_cut"]], [0, 1], 2)]
     key: list = [Patch(label=kind, **look) for kind, look in _KINDS.items() if kind in kinds]
     edges = nx.to_pandas_edgelist(graph).reindex(columns=["source", "target", "link"])
-    colours = dict(zip(sorted(set(edges["link"]) - {"interacts"}), _TIES * 9, strict=False))
+    colours = dict(zip(sorted(set(edges["link"]) - {"interacts"}), cycle(_TIES)))
     for link, same in edges.groupby("link"):
-        look: dict[str, Any] = {
-            "color": colours.get(link, GREY),
-            "linewidth": 0.9,
-            "linestyle": (0, (3, 1.5)),
-        }
         if link == "interacts":  # The more there are, the fainter.
-            look |= {
-                "linewidth": 0.6,
-                "linestyle": "-",
-                "alpha": min(max(90 / len(same), 0.22), 0.8),
-            }
-        axes.add_collection(LineCollection(list(places[same[["source", "target"]]]), **look))
-        look["alpha"] = 1
+            look, alpha = _INTERACTION, min(max(90 / len(same), 0.22), 0.8)
+        else:
+            look, alpha = _OTHER_TIE | {"color": colours[link]}, 1
+        lines = list(places[same[["source", "target"]]])
+        axes.add_collection(LineCollection(lines, alpha=alpha, **look))
         key.append(Line2D([], [], label=str(link), **look))
     for name, (x, y), kind in zip(names, places, kinds, strict=True):
         box = {"boxstyle": "round,pad=0.3,rounding_size=0.7", "linewidth": 0.7, **_KINDS[kind]}
@@ -74,7 +69,7 @@ def draw_list(data: Dataset, ranking: Ranking, hits: int = 20) -> Figure:
         axes.text(x, y, name, size=_FONT, color=ink, ha="center", va="center_baseline", bbox=box)
     figure.legend(handles=key, loc="lower center", ncols=5 if len(key) == 5 else 4, fontsize=8)
     if data.simulated:
-        figure.text(1, 0, "simulated data ", ha="right", va="bottom", size=7, color=GREY)
+        mark_simulated(figure)
     return figure
 
 

@@ -26,7 +26,7 @@ def opening(study: Study) -> dict[str, list[str]]:
     name, data = next(iter(study.datasets.items()))
     paragraphs = {study.titled("What was studied", name): [_subject(data)]}
     standings = study.standings(name)
-    protocol = next((name for name in PROTOCOL_ORDER if name in standings), None)
+    protocol = next((p for p in PROTOCOL_ORDER if p in standings), None)
     if not protocol:
         return paragraphs
     standing, test, caveats = standings[protocol], the_test(protocol, data), caveat(protocol, data)
@@ -124,10 +124,7 @@ def _advice(standing: Standing, test: str) -> str:
         f"Use {title(approach)}{', which made the predictions below' * (approach == _PREDICTOR)}.",
         APPROACHES[approach].description,
         f"In the main test, {counted(approaches, 'approach')} had to {test}.",
-        *(
-            sentence.replace("It", title(approach), number == 0)
-            for number, sentence in enumerate(claims.against_the_rest(standing, approach))
-        ),
+        *claims.against_the_rest(standing, approach, subject=title(approach)),
     ]
     if approach != _PREDICTOR:
         sentences.append(f"The predictions below are those of {title(_PREDICTOR)}.")

@@ -47,6 +47,11 @@ def name_rows(axes: Axes, approaches: list[str]) -> None:
     axes.set_ylim(len(approaches) - 0.5, -0.5)
 
 
+def jitter(count: int) -> np.ndarray:
+    """Offsets that spread dots evenly across a row, and are the same on every run."""
+    return 0.56 * (np.arange(count) * 0.618 % 1 - 0.5)
+
+
 def by_term(rows: pd.DataFrame, column: str) -> pd.DataFrame:
     """One metric's `column`, with a row for each term and a column for each approach."""
     return rows.pivot(index="task", columns="approach", values=column)[in_order(rows["approach"])]
@@ -72,9 +77,9 @@ def aupr_figure(comparison: pd.DataFrame) -> Figure:
 def _draw_terms(axes: Axes, rows: pd.DataFrame) -> None:
     scores = by_term(rows, "mean")
     places = np.arange(scores.shape[1])
-    jitter = np.arange(len(scores)) * 0.618 % 1 * 0.56 - 0.28  # Even, and the same on every run.
+    offsets = jitter(len(scores))
     for place, name in enumerate(scores):
-        axes.scatter(scores[name], place + jitter, s=12, color=colour(name), linewidths=0)
+        axes.scatter(scores[name], place + offsets, s=12, color=colour(name), linewidths=0)
     means, random = scores.mean(), rows["random"].mean()
     axes.vlines(means, places - 0.4, places + 0.4, color=INK, linewidth=2)
     axes.axvline(random, color=INK, linestyle=":", linewidth=1)

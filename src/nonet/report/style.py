@@ -52,6 +52,11 @@ def new_figure(width: float, height: float) -> Figure:
     return Figure((width, height), layout="constrained")
 
 
+def mark_simulated(figure: Figure) -> None:
+    """Say so in the figure itself, which may travel without its page."""
+    figure.text(1, 0, "simulated data ", ha="right", va="bottom", size=7, color=GREY)
+
+
 @styled()
 def image(figure: Figure, suffix: str) -> bytes:
     """Return the figure as the content of a `png`, `pdf`, `svg` or other image file."""
@@ -68,8 +73,8 @@ def write_figure(figure: Figure, path: PathLike) -> None:
 @styled()
 def save_figure(figure: Figure, path: PathLike, *, simulated: bool = False) -> bytes:
     """Write `path` twice, with the suffixes `.png` and `.pdf`, and return the PNG."""
-    if simulated:  # A figure may travel without its report.
-        figure.text(1, 0, "simulated data ", ha="right", va="bottom", size=7, color=GREY)
+    if simulated:
+        mark_simulated(figure)
     if figure.axes and isinstance(engine := figure.get_layout_engine(), ConstrainedLayoutEngine):
         strip = simulated * 0.12 / figure.get_figheight()
         engine.set(rect=(0, strip, 1, 1 - strip))

@@ -8,20 +8,18 @@ from matplotlib import colormaps
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, NullFormatter, ScalarFormatter
 
-from nonet.report.score_figures import name_rows
+from nonet.evaluation.term_tables import SIGN, WON_BY_COMBINED, by_metric
+from nonet.report.score_figures import jitter, name_rows
 from nonet.report.style import GREY, INK, PALE, new_figure, styled
 from nonet.report.term_grid import term_grid
 from nonet.report.words import METRICS, colour, sides, title
-
-_SIGN = "l2_sign"
-_WON_BY_COMBINED = ("S < C", "C only")
 
 
 def term_figures(
     comparison: pd.DataFrame, tables: Mapping[str, pd.DataFrame]
 ) -> Iterator[tuple[str, Figure]]:
     """Yield each figure that `tables` allow, with its name."""
-    metrics = _by_metric(comparison)
+    metrics = by_metric(comparison)
     for metric, rows in metrics.items():
         yield f"terms_{metric}", term_grid(rows, tables[f"terms_{metric}"])
     if "ranks" in tables:
@@ -36,14 +34,9 @@ def term_figures(
         yield "group_properties", property_figure(terms, tables["groups"]["group"].tolist())
 
 
-def _by_metric(table: pd.DataFrame) -> dict[str, pd.DataFrame]:
-    parts = dict(list(table.groupby("metric")))
-    return {metric: parts[metric] for metric in METRICS if metric in parts}
-
-
 @styled()
 def rank_figure(ranks: pd.DataFrame) -> Figure:
-    metrics = _by_metric(ranks)
+    metrics = by_metric(ranks)
     names = ranks["approach"].unique()
     columns = min(2, len(metrics))
     rows = -(-len(metrics) // columns)
@@ -79,13 +72,13 @@ def rank_figure(ranks: pd.DataFrame) -> Figure:
 
 @styled()
 def sign_figure(overlaps: pd.DataFrame) -> Figure:
-    metrics = _by_metric(overlaps)
+    metrics = by_metric(overlaps)
     names = list(overlaps["approach"].unique())
     figure = new_figure(9, 1.3 + 0.32 * len(names))
     panels = figure.subplots(1, len(metrics), sharex=True, sharey=True, squeeze=False)[0]
     for axes, (metric, table) in zip(panels, metrics.items(), strict=True):
         left = np.zeros(len(names))
-        parts = {"sign_only": colour(_SIGN), "both": INK, "approach_only": list(map(colour, names))}
+        parts = {"sign_only": colour(SIGN), "both": INK, "approach_only": list(map(colour, names))}
         for column, shade in parts.items():
             bars = axes.barh(range(len(names)), table[column], left=left, color=shade)
             left = left + table[column].to_numpy()
@@ -97,7 +90,7 @@ def sign_figure(overlaps: pd.DataFrame) -> Figure:
     panels[0].xaxis.set_major_locator(MaxNLocator(3, integer=True))
     name_rows(panels[0], names)
     figure.supxlabel(
-        f"Terms with rank 1: {title(_SIGN)} alone (blue) / both (black) / the other alone", size=9
+        f"Terms with rank 1: {title(SIGN)} alone (blue) / both (black) / the other alone", size=9
     )
     return figure
 
@@ -111,7 +104,7 @@ def winners_figure(overlaps: pd.DataFrame, metrics: list[str], combined: list[st
     tallest = max(overlaps["terms"], default=1)
     widest = max(overlaps.groupby(["metric", "group"]).size().max() if len(overlaps) else 0, 4)
     for (row, column), axes in np.ndenumerate(panels):
-        metric, group = metrics[row], _WON_BY_COMBINED[column]
+        metric, group = metrics[row], WON_BY_COMBINED[column]
         sets = overlaps[(overlaps["metric"] == metric) & (overlaps["group"] == group)]
         terms = sets["terms"].to_numpy(int)
         bars = axes.bar(range(len(sets)), 3.5 * terms / tallest, 0.6, bottom=-0.3, color=GREY)
@@ -133,8 +126,7 @@ def property_figure(terms: Mapping[str, pd.DataFrame], groups: list[str]) -> Fig
     for (row, column), axes in np.ndenumerate(panels):
         metric, table = list(terms.items())[column]
         values, places = table[("positives", "depth")[row]], table["group"].map(groups.index)
-        jitter = np.arange(len(table)) * 0.618 % 1 * 0.5 - 0.25
-        axes.scatter(values, places + jitter, s=9, color=GREY, linewidths=0)
+        axes.scatter(values, places + jitter(len(table)), s=9, color=GREY, linewidths=0)
         medians = values.groupby(places).median()
         axes.vlines(medians, medians.index - 0.4, medians.index + 0.4, color=INK, linewidth=2)
         axes.set(xlabel=("Positives", "Depth")[row], title="" if row else METRICS[metric])

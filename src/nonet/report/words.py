@@ -78,6 +78,10 @@ def listed(items: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
+def shortened(name: str, letters: int) -> str:
+    return name if len(name) <= letters else name[: letters - 1] + "…"
+
+
 def score(value: float, sign: str = "") -> str:
     """Three decimals, or more if it takes them to show two digits. `sign` may be `+`."""
     if not math.isfinite(value):

@@ -37,7 +37,7 @@ for (const box of document.querySelectorAll(".table")) {
       headings.forEach(other => { other.ariaSort = null; });
       heading.ariaSort = rising ? "ascending" : "descending";
       const text = row => row.cells[column].textContent.trim();
-      const number = row => parseFloat(text(row).replaceAll(",", ""));
+      const number = row => parseFloat(text(row).replace("−", "-").replace(/[,<]/g, ""));
       const sign = rising ? 1 : -1;
       const compare = numeric
         ? (a, b) => isNaN(number(a)) - isNaN(number(b)) || sign * (number(a) - number(b))
