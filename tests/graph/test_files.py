@@ -193,7 +193,10 @@ def test_nodes_without_edges_stay(read, name, content):
         "(+)-catechin,COMT\n(S)-warfarin,COMT\n",
         "node1 node2\nnode3 node4\n",
         "GeneA,GeneB\nGeneC,GeneD\n",
-        "V1,V2\nV3,V4\n",
+        "V2,V1\nV3,V4\n",
+        "V1,V2,0.5\nV2,V3,1\n",
+        "source,target\nsource,a\na,target\n",
+        "TP53,NA\nTP53,MDM2\n",
         "sp|P1|A sp|P2|B\nsp|P2|B sp|P3|C\n",
         "0,1\n2,3\n",
         "0 1 5\n1 2 7\n",
@@ -259,6 +262,10 @@ def test_columns_settle_it(read, content, columns):
         ("a", lines("{u},{v}") + "NA,SRC\nNA,NA\n", "`NA` looks like a missing name"),
         ("a", "Drug,Target,Source\n" + lines("{u},{v},ChEMBL"), "where an edge was found"),
         ("a", ",asthma,gout\nSRC,1,0\nDST,1,1\nB2M,0,1\n", "two columns of nodes"),
+        ("a", "V1,V2\nV1,V3\nV2,V3\n", "line 1: this row may be headings"),
+        ("a", '"X1","X2"\n"X3","X4"\n', "line 1: this row may be headings"),
+        ("a", lines("{u},{v}") + "NA,SRC\nTAP1,NA\n", "`NA` looks like a missing name"),
+        ("a.sif", "Zoë pp b\nZoé pp c\n".encode("cp1252"), "a name is not in UTF-8"),
         ("a", "TF,TG\n" + lines("{u},{v}"), "first row may be headings"),
         ("a", "gene1 gene2\n" + lines("gene1{i} gene1{j}"), "first row may be headings"),
         ("a", "0,0,1\n1,0,2\n2,1,2\n3,2,3\n", "any of 3 columns"),
@@ -305,6 +312,15 @@ def test_doubt_is_refused(read, name, content, message):
 def test_columns_that_are_not_there(read, columns):
     with pytest.raises(InputError, match="--columns"):
         read(lines("{u},{v}"), columns=columns)
+
+
+def test_columns_say_whether_numbered_headings_are_nodes(read):
+    text = "V1,V2\nV1,V3\nV2,V3\n"
+    assert [len(pairs(read(text, columns=c))) for c in ("V1,V2", "source,target")] == [2, 3]
+
+
+def test_na_is_a_name_beside_others_that_were_kept_as_text(read):
+    assert len(pairs(read(lines("{u},{v}") + "NA,SRC\nTAP1,NA\n007,SRC\n"))) == len(EDGES) + 3
 
 
 def test_nodes_that_share_a_label_stay_apart(read):

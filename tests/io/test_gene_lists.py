@@ -188,3 +188,15 @@ def test_gmt(read, tmp_path):
 )
 def test_a_wrapped_list_of_any_organism_loses_no_line(read, text):
     assert read(text) == {"": text.replace(",", " ").split()}
+
+
+@pytest.mark.parametrize(
+    ("text", "nodes"), [("mine\tSRC\tSET\tTCP1\n", GENES), ("a\tSRC\tSET\nb\tSET\tSRC\n", [])]
+)
+def test_a_gmt_without_descriptions_loses_no_gene(read, text, nodes):
+    with pytest.raises(InputError, match="line 1: `SRC` is a gene"):
+        read(text, "a.gmt", nodes=nodes)
+
+
+def test_a_description_may_repeat_the_name_of_a_set(read):
+    assert read("SRC\tSRC\tSET\n", "a.gmt", nodes=GENES) == {"SRC": ["SET"]}

@@ -92,7 +92,7 @@ def explain(
     refuse_overwriting([results, genes, structure], [picture, *residues])
     model, say = Model.load(results), partial(click.echo, err=any(map(is_stdout, residues)))
     if genes:
-        lists = read_lists(genes, say, columns, threshold=threshold, top=top_genes)
+        lists = read_lists(genes, model.data, say, columns, threshold=threshold, top=top_genes)
         found = model.explain_gene(protein, only_list(lists, genes), top, evidence)
     else:
         found = model.explain(protein, str(term), top, evidence)

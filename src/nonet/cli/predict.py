@@ -89,17 +89,6 @@ def predict(
     atexit.register(gc.freeze)  # Spares the last collection, a tenth of a short run.
     refuse_overwriting([results, genes, negatives], outputs.values())
     say = partial(click.echo, err=any(map(is_stdout, filter(None, outputs.values()))))
-    sets = read_lists(genes, say, columns, threshold=threshold, top=top_genes)
-    if outputs["picture"] and len(sets) > 1:
-        raise click.UsageError("--picture draws one list. For several sets, use --report.")
-    against = None
-    if negatives:
-        cut = {
-            "threshold": negatives_threshold,
-            "top": negatives_top_genes,
-            "prefix": "--negatives-",
-        }
-        against = only_list(read_lists(negatives, say, negatives_columns, **cut), negatives)
     if results.is_dir():
         from nonet.prediction.folder import Model
 
@@ -114,6 +103,17 @@ def predict(
         say(graph.account)
         known = data = Dataset(*build(graph))
     # The summary, the page and the pictures show more hits than a short table may hold.
+    sets = read_lists(genes, data, say, columns, threshold=threshold, top=top_genes)
+    if outputs["picture"] and len(sets) > 1:
+        raise click.UsageError("--picture draws one list. For several sets, use --report.")
+    against = None
+    if negatives:
+        cut = {
+            "threshold": negatives_threshold,
+            "top": negatives_top_genes,
+            "prefix": "--negatives-",
+        }
+        against = only_list(read_lists(negatives, data, say, negatives_columns, **cut), negatives)
     needed = None if rows is None else max(rows, top or 0, 100)
     rankings = rank_sets(known, sets, against, evidence=evidence, rows=needed)
     say(_account(*rankings.values()) if len(sets) == 1 else _overview(rankings))

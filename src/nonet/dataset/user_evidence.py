@@ -15,7 +15,7 @@ from nonet.io.gene_lists import read_sets
 from nonet.io.ledger import Ledger
 from nonet.io.names import hint
 from nonet.io.vectors import read_vectors
-from nonet.proteins.names import place
+from nonet.proteins.names import own_names, place
 
 
 def read_evidence(
@@ -38,7 +38,7 @@ def read_evidence(
         upper = sparse.triu(named @ weights.astype(np.float32) @ named.T, k=1, format="csr")
         return Evidence("network", "network", (upper + upper.T).tocsr())
     if key == "sets":
-        given = read_sets(source) if is_file else source
+        given = read_sets(source, own_names(nodes)) if is_file else source
         sets = dict(sorted((str(name), list(map(str, given[name]))) for name in given))
         members = pd.Series(list(sets.values())).explode().dropna()
         codes, names = pd.factorize(members, sort=True)

@@ -119,7 +119,7 @@ def _read_rows(
 ) -> pd.DataFrame:
     """One row for each node and label, indexed by line."""
     if format_suffix(path) == ".gmt":
-        sets = enumerate(read_sets(path).items(), 1)
+        sets = enumerate(read_sets(path, names).items(), 1)
         rows = [(line, node, label) for line, (label, members) in sets for node in members]
         return pd.DataFrame(rows, columns=["line", "node", "label"]).set_index("line")
     text = read_text(path)

@@ -167,12 +167,8 @@ def _refuse_unlikely(table: Table, found: dict[str, int], edges: pd.DataFrame) -
         raise table.doubt("a column holds numbers, not nodes")
     if 0 < len(lists := names[names.str.fullmatch(_SEVERAL)]) < 0.9 * len(names):
         raise refusal(f"`{lists[0]}` looks like several nodes", "Give each edge a row.")
-    # NA and nan are genes too, but never the greatest hub, nor alone among numbers or Ensembl ids.
-    is_odd = (counts > counts.iloc[1:].max()) & (counts > 3)
-    is_odd |= (~names.str.fullmatch(r"0|[1-9]\d*|.*ENS[A-Z]+[\d.]+")).sum() == 1
-    is_odd |= ((edges["source"] == "NA") & (edges["target"] == "NA")).any()
-    if len(gaps := names[names.isin(MISSING) & (is_odd | ~names.isin(["NA", "nan"]))]):
-        raise refusal(f"`{gaps[0]}` looks like a missing name", "Remove its rows.")
+    if gap := _missing_name(edges, counts):
+        raise refusal(f"`{gap}` looks like a missing name", "Remove its rows.")
     rest = [at for at in range(table.width) if at not in found.values()]
     verdicts = {*rest} & {*table.headed("label|class|y|(is)?(interact.*|edge)")}
     for at in rest if len(rest) == 1 and "weight" not in found else verdicts:
@@ -196,6 +192,27 @@ def _refuse_unlikely(table: Table, found: dict[str, int], edges: pd.DataFrame) -
     few = 0.5 if may_be_heading(first) and may_be_heading(second) and not first.isdigit() else 0.02
     if is_apart and (edges["source"].map(counts) + edges["target"].map(counts) == 2).mean() < few:
         raise refusal("the first row may be headings", "If so, make them `source` and `target`.")
+
+
+def _missing_name(edges: pd.DataFrame, counts: pd.Series) -> str | None:
+    """The name that stands for none. NA and nan are genes of influenza and of the fly too."""
+    gaps = counts[counts.index.isin(MISSING)]
+    if gaps.empty:
+        return None
+    others = counts.drop(gaps.index)
+    are_ids = others.index.str.fullmatch(r"0|[1-9]\d*|.*ENS[A-Z]+[\d.]+").all()
+    # Whoever names a node 007 or 1E10 has kept the names as text.
+    are_text = others.index.str.fullmatch(r"0\d+|\d+E\d+").any()
+    are_symbols = (
+        not are_text and others.index.str.fullmatch(r"[A-Z][\w.-]+").sum() > len(others) / 2
+    )
+    loops = set(edges["source"][edges["source"] == edges["target"]])
+    for name, count in zip(gaps.index, gaps, strict=True):
+        # With a single edge, it joins no two genes that have nothing in common.
+        is_hub = count > (1 if are_symbols else max(3, others.max()))
+        if name not in ("NA", "nan") or are_ids or is_hub or name in loops:
+            return str(name)
+    return None
 
 
 def _matrix(table: Table) -> EdgeList | None:

@@ -14,7 +14,7 @@ from nonet.graph.edge_tables import EDGE_ROLES, EdgeList, table_edges
 from nonet.graph.formats import GRAPH_FORMATS, STARTS, sif_edges
 from nonet.io.atomic import PathLike
 from nonet.io.delimited import Columns, Table
-from nonet.io.names import refuse_dates
+from nonet.io.names import refuse_damaged
 from nonet.io.streams import format_suffix, read_text
 
 TABLE_SUFFIXES = {".tsv", ".csv", ".txt", ".tab", ".edges", ".edgelist", ".el", ".ncol", ".parquet"}
@@ -48,7 +48,7 @@ def read_graph(source: Any, columns: Columns = None, *, option: str = "--columns
     edges = listed.edges
     every = pd.concat([edges["source"], edges["target"], pd.Series(listed.nodes, dtype="str")])
     codes, names = pd.factorize(every.astype("str"), sort=True)
-    refuse_dates(path, names.tolist())
+    refuse_damaged(path, names.tolist())
     ends = codes[: 2 * len(edges)].reshape(2, -1).astype(np.int32)
     sizes = edges["weight"].abs().to_numpy(float) if "weight" in edges else np.ones(len(edges))
     kept = np.flatnonzero((ends[0] != ends[1]) & (sizes > 0))

@@ -19,7 +19,8 @@ from nonet.io import headings as words
 from nonet.io.atomic import PathLike
 from nonet.io.cells import SPACES, Cells
 from nonet.io.headings import BLANK, MISSING, NUMBER, Roles, Row
-from nonet.io.streams import NOT_UTF8, read_text
+from nonet.io.names import NOT_UTF8, UNDECODED
+from nonet.io.streams import read_text
 
 # As one text or a list: the file's headings or column numbers, in the order of the roles; or
 # `role=heading` pairs; or, for a file without headings, each column's role, with `-` for none.
@@ -27,6 +28,7 @@ Columns = str | Sequence[str | int] | None
 
 MAX_ROWS = 20_000_000
 _SAMPLE_ROWS, _SAMPLE_COLUMNS, _TITLE_ROWS = 300, 100, 40
+# Comments of scripts, KONECT, GAF, Markdown and Excel; not #N/A, #REF!, #VALUE! or #DIV/0!.
 _COMMENT = r"#($|[^NRVD]|.[^/EAI])|[%!]($|[ %!]|[a-z-]+:)|> |```|sep=.?$|\|[-:| ]*$"
 _OTHER_FORMAT = re.compile(r'\s*(<[?!a-z]|\[?\s*\{\s*"|%%MatrixMarket|>\w.*\n[A-Za-z]+\n>?)')
 _TRUTH = {
@@ -83,12 +85,7 @@ class Table:
         filled = re.finditer(rf"^(?!{_COMMENT})[^\n]*[^\s,;|\"][^\n]*", text, re.MULTILINE)
         lines = [match[0] for match in islice(filled, _SAMPLE_ROWS)]
         separator = _separator(lines, required)
-        has_marks = any(mark in text for mark in "#%!`=>|")
-        # A comment may hold a lone quote, and would count as a filled first column.
-        body = re.sub(rf'(?m)^"?({_COMMENT}).*', "", text) if has_marks else text
-        body = re.sub(r"[ \t]#.*", "", body) if separator == SPACES and "#" in body else body
-        body = body[:-999] + re.sub(r'(?i)\n"?(grand )?total\b.*[\s,;]*\Z', "", body[-999:])
-        cells = Cells.split(body, separator, path)
+        cells = Cells.split(_without_remarks(text, separator), separator, path)
         if not lines or not len(cells):
             raise InputError(f"{path}: the file is empty.")
         quotes_names = '"NA"' not in text and all('"' in line for line in lines)
@@ -173,7 +170,7 @@ class Table:
             raise InputError(f"{self.path}, line {gaps.idxmax()}: {cause}. Correct the row.")
         if (broken := cells.str.contains("\n", regex=False)).any():
             raise InputError(f"{self.path}, line {broken.idxmax()}: a quoted name spans two lines.")
-        if (undecoded := cells.str.contains("\ufffd", regex=False)).any():
+        if (undecoded := cells.str.contains(UNDECODED, regex=False)).any():
             raise InputError(f"{self.path}, line {undecoded.idxmax()}: {NOT_UTF8}")
         return cells
 
@@ -215,48 +212,19 @@ class Table:
     def _with_headings(
         self, text: str, chosen: list[tuple[str, str]], nodes: Collection[str]
     ) -> "Table":
-        required = self.required
+        """Set the headings apart from the data, and drop the titles above them."""
         rows = [row[:_SAMPLE_COLUMNS] for row in self.cells.head(_SAMPLE_ROWS)]
         width = Counter(map(len, reversed(rows))).most_common(1)[0][0]
         wanted = {words.key(column) for _, column in chosen if not column.isdigit()}
-
-        def known(at: int) -> int:
-            if wanted and wanted <= set(map(words.key, rows[at])):
-                return _SAMPLE_COLUMNS
-            others = [row for row in rows[:at] if len(row) == width] + rows[at + 1 :]
-            count = words.known_headings(rows[at], others, self.roles)
-            if not count:
-                return 0
-            is_data = rows[at][0] in nodes or words.recurs(rows[at], others)
-            is_named = len(words.named_columns(rows[at], self.roles)) == len(rows[at]) == width
-            return count if count > 1 or ((at == first or is_named) and not is_data) else 0
-
         first = next((at for at in range(len(rows)) if not self._is_title(rows, at, width)), 0)
-        top = [at for at in range(min(len(rows), _TITLE_ROWS)) if len(rows[at]) >= required]
-        top = [at for at in top if at >= first or len(rows[at]) >= width - 1]
-        best = max(top, key=lambda at: known(at) / (1 if at >= first else 10), default=first)
-        if not known(best):
+        best = self._row_of_known_headings(rows, first, width, wanted, nodes)
+        if best is None:
             if headings := self._commented_headings(text, wanted):
                 return replace(self, headings=headings)
+            untitled = replace(self, cells=self.cells.select(slice(first, None)))
+            if not untitled._starts_with_headings(rows[first:], nodes, has_roles=bool(wanted)):
+                return untitled
             best = first
-            verdict = words.is_heading(rows[best], rows[best + 1 :], self.roles, max(required, 1))
-            is_unique = self.cells.count(rows[best]) <= len(rows[best])
-            if nodes:
-                spellings = {cell.casefold() for cell in rows[best]}
-                is_foreign = is_unique and spellings.isdisjoint(map(str.casefold, nodes))
-                verdict = rows[best][0] not in nodes and bool(verdict or is_foreign)
-            # Users who give each column's role say that there are no headings.
-            if verdict is None and is_unique and required > 1 and not wanted:
-                needed = list(self.roles)[:required]
-                raise self.doubt(
-                    "this row may be headings",
-                    line=self.cells.lines[best],
-                    advice=f"If it is, change them to `{'` and `'.join(needed)}`"
-                    + (f", or give them with `{self.option}`." if self.option else "."),
-                    overrule=",".join(needed),
-                )
-            if not verdict:
-                return replace(self, cells=self.cells.select(slice(best, None)))
         shapes = {words.shape(row[0]) for row in rows[best + 1 :]}
         for line, row in zip(self.cells.lines, rows[:best], strict=False):
             fits = len(row) == width and " " not in row[0] and words.shape(row[0]) in shapes
@@ -269,6 +237,52 @@ class Table:
         if not len(cells):
             raise InputError(f"{self.path}: the table has headings but no rows.")
         return replace(self, cells=cells, headings=headings)
+
+    def _row_of_known_headings(
+        self, rows: list[Row], first: int, width: int, wanted: set[str], nodes: Collection[str]
+    ) -> int | None:
+        """The row with the `wanted` headings, or with most known ones. Titles end at `first`."""
+
+        def known(at: int) -> int:
+            row, keys = rows[at], set(map(words.key, rows[at]))
+            names_roles = at == first and self.required > 1 and self._needed <= keys
+            if names_roles or (wanted and wanted <= keys):
+                return _SAMPLE_COLUMNS
+            others = [other for other in rows[:at] if len(other) == width] + rows[at + 1 :]
+            count = words.known_headings(row, others, self.roles)
+            if count != 1:
+                return count
+            is_data = row[0] in nodes or words.recurs(row, others)
+            is_named = len(words.named_columns(row, self.roles)) == len(row) == width
+            return (at == first or is_named) and not is_data
+
+        top = [at for at in range(min(len(rows), _TITLE_ROWS)) if len(rows[at]) >= self.required]
+        top = [at for at in top if at >= first or len(rows[at]) >= width - 1]
+        # A title may use the same words, so it counts for little.
+        best = max(top, key=lambda at: known(at) / (1 if at >= first else 10), default=first)
+        return best if known(best) else None
+
+    def _starts_with_headings(
+        self, rows: list[Row], nodes: Collection[str], *, has_roles: bool
+    ) -> bool:
+        """Judge a first row of no known heading. A user who gave the roles has left no doubt."""
+        row, needed = rows[0], list(self.roles)[: self.required]
+        verdict = words.is_heading(row, rows[1:], self.roles, max(self.required, 1))
+        is_unique = self.cells.count(row) <= len(row)
+        if nodes:
+            spellings = {cell.casefold() for cell in row}
+            is_foreign = is_unique and spellings.isdisjoint(map(str.casefold, nodes))
+            verdict = row[0] not in nodes and bool(verdict or is_foreign)
+        is_in_doubt = (verdict is None and is_unique) or (not verdict and words.are_numbered(row))
+        if is_in_doubt and self.required > 1 and not has_roles:
+            raise self.doubt(
+                "this row may be headings",
+                line=self.cells.lines[0],
+                advice=f"If it is, change them to `{'` and `'.join(needed)}`"
+                + (f", or give them with `{self.option}`." if self.option else "."),
+                overrule=",".join(needed),
+            )
+        return bool(verdict)
 
     def _is_title(self, rows: list[Row], at: int, width: int) -> bool:
         row, below = rows[at], rows[at + 1 :]
@@ -361,6 +375,15 @@ def _entries(columns: Columns) -> list[tuple[str, str]]:
     entries = columns.split(",") if isinstance(columns, str) and columns else columns or []
     pairs = (str(entry).rpartition("=") for entry in entries)
     return [(role.strip(), column.strip()) for role, _, column in pairs]
+
+
+def _without_remarks(text: str, separator: str) -> str:
+    """Blank the comments, which may hold a lone quote, and a spreadsheet's last row of totals."""
+    if any(mark in text for mark in "#%!`=>|"):  # Far quicker than the search.
+        text = re.sub(rf'(?m)^"?({_COMMENT}).*', "", text)
+    if separator == SPACES and "#" in text:
+        text = re.sub(r"[ \t]#.*", "", text)
+    return text[:-999] + re.sub(r'(?i)\n"?(grand )?total\b.*[\s,;]*\Z', "", text[-999:])
 
 
 def _separator(lines: list[str], required: int) -> str:

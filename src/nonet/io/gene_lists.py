@@ -1,6 +1,7 @@
 """Lists and sets of genes, from plain lists, tables of results and GMT files."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import pandas as pd
@@ -12,6 +13,7 @@ from nonet.io.delimited import Columns, Table
 from nonet.io.headings import MISSING, NUMBER, PLACEHOLDER, key
 from nonet.io.names import listing
 from nonet.io.streams import format_suffix, read_text
+from nonet.wording import counted
 
 USUAL_THRESHOLD = 0.05
 SHORT_TABLE = 200
@@ -57,19 +59,20 @@ def read_gene_lists(
     threshold: float | None = None,
     top: int | None = None,
     prefix: str = "--",
+    nodes: Collection[str] = (),
 ) -> GeneLists:
     """Read a list, a GMT file, or a table; a table of markers gives a set for each cluster.
 
     `threshold` keeps p-values up to it, or other scores from it on; fold changes and test
     statistics count by their size. `top` keeps the best rows.
     Without either, a scored table must be short, or significant in every row.
-    In messages, the names of these options start with `prefix`.
+    In messages, the names of these options start with `prefix`. `nodes` are as in `read_sets`.
     """
     if format_suffix(path) == ".gmt":
         if threshold is not None or top is not None:
             raise InputError(f"{path}: a GMT file has no scores to cut at.")
-        sets = read_sets(path)
-        return GeneLists(sets, f"{path}: {len(sets):,} gene set{'s' * (len(sets) > 1)} (GMT).")
+        sets = read_sets(path, nodes)
+        return GeneLists(sets, f"{path}: {counted(len(sets), 'gene set')} (GMT).")
     text = read_text(path)
     if re.match(r"[^\t\n]+\t(http\S+|na|)\t[A-Za-z]\S*\t[A-Za-z]", text):
         raise InputError(f"{path}: this looks like a GMT file. If it is, end its name with .gmt.")
@@ -106,8 +109,11 @@ def read_gene_lists(
     return GeneLists(sets, f"{path}: {len(rows):,} names ({how}).")
 
 
-def read_sets(path: PathLike) -> dict[str, list[str]]:
-    """Read a GMT file, whose lines are `name description member...`, or a table `set gene`."""
+def read_sets(path: PathLike, nodes: Collection[str] = ()) -> dict[str, list[str]]:
+    """Read a GMT file, whose lines are `name description member...`, or a table `set gene`.
+
+    The names of `nodes` tell a first member from a description.
+    """
     if format_suffix(path) != ".gmt":
         roles = {"set": ("(set|term|pathway|gs)(name|id)?|cluster|group",), "gene": GENE_HEADINGS}
         table = Table.read(path, roles, 2, option="")
@@ -119,12 +125,19 @@ def read_sets(path: PathLike) -> dict[str, list[str]]:
     cells = Cells.split(re.sub(r'(?m)^#.*|"', "", read_text(path)), "\t", path)
     if cells.widths.max(initial=0) < 3:
         raise InputError(f"{path}: a GMT line has a name, a description and genes, between tabs.")
-    names = cells.column(0)
+    names, descriptions = cells.column(0), cells.column(1)
+    genes = cells.melt(2)["cell"].str.replace(r",[\d.]+$", "", regex=True)  # Enrichr's weights.
+    are_genes = descriptions.isin({*nodes, *genes.unique()} - MISSING) & (descriptions != names)
+    if are_genes.mean() > 0.5:
+        line = are_genes.idxmax()
+        raise InputError(
+            f"{path}, line {line}: `{descriptions[line]}` is a gene, where GMT has a description. "
+            "Put a description, which may be empty, between each set's name and its genes."
+        )
     # Reactome has different pathways of one name, which their descriptions tell apart.
-    names = names.mask(names.duplicated(keep=False), names + " (" + cells.column(1) + ")")
+    names = names.mask(names.duplicated(keep=False), names + " (" + descriptions + ")")
     if names.duplicated().any():
         raise InputError(f"{path}, line {names.duplicated().idxmax()}: a second set of that name.")
-    genes = cells.melt(2)["cell"].str.replace(r",[\d.]+$", "", regex=True)  # Enrichr's weights.
     by_line = genes.astype(object).groupby(level=0).agg(lambda same: list(dict.fromkeys(same)))
     return {name: by_line.get(line, []) for line, name in names.items()}
 

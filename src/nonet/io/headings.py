@@ -64,6 +64,12 @@ def may_be_heading(cell: str) -> bool:
     )
 
 
+def are_numbered(row: Row) -> bool:
+    """Whether `row` is what R or a spreadsheet puts above unnamed columns, as in V1, V2, V3."""
+    stems = ("V", "X", "Var", "Column")
+    return any(row == [f"{stem}{at + 1}" for at in range(len(row))] for stem in stems)
+
+
 def is_heading(row: Row, below: list[Row], roles: Roles, required: int) -> bool | None:
     """Whether a first `row` without a known heading is a heading all the same; None if in doubt."""
     below = [other for other in below if other != row]
@@ -115,4 +121,5 @@ def _is_above_numbers(row: Row, at: int, below: list[Row]) -> bool:
 
 
 def _stem(name: str) -> str:
+    """The name without the number or letter that counts it: gene1 and geneB give `gene#`."""
     return re.sub(r"\d+$|(?<=[a-z_ ])[A-Z]$|(?<=[_ ])[a-z]$", "#", name)

@@ -14,6 +14,9 @@ _DATE = re.compile(
     r"|(?:\d{4}-\d\d-\d\d|\d\d?/\d\d?/\d{2,4}|\d\d?\.\d\d?\.\d{4})(?:[ T][\d:]+)?",
     re.IGNORECASE,
 )
+# What `read_text` puts for bytes that are not UTF-8.
+UNDECODED = "\ufffd"
+NOT_UTF8 = "a name is not in UTF-8. Save the file as UTF-8 (in Excel, as `CSV UTF-8`)."
 DATE_ADVICE = (
     "A spreadsheet turns gene symbols such as SEPT2 and MARCH1 into dates: "
     "restore them, and import that column as text."
@@ -24,8 +27,10 @@ def is_date(name: str) -> bool:
     return bool(_DATE.fullmatch(name))
 
 
-def refuse_dates(path: PathLike, names: Collection[str]) -> None:
-    """Where most names are dates, they are meant."""
+def refuse_damaged(path: PathLike, names: Collection[str]) -> None:
+    """Refuse names that lost letters or became dates. Where most are dates, they are meant."""
+    if any(UNDECODED in name for name in names):
+        raise InputError(f"{path}: {NOT_UTF8}")
     dates, numbers = list(filter(_DATE.fullmatch, names)), list(filter(str.isdecimal, names))
     # A spreadsheet may also save a date as its count of days since 1900.
     dates += numbers if all(36_000 < float(number) < 50_000 for number in numbers) else []

@@ -20,7 +20,6 @@ if TYPE_CHECKING:
 
 GIB = 2**30
 PACKED = {".gz", ".bz2", ".xz", ".zst"}
-NOT_UTF8 = "a name is not in UTF-8. Save the file as UTF-8 (in Excel, as `CSV UTF-8`)."
 _DAMAGE: Any = (EOFError, OSError, zlib.error, IsalError, lzma.LZMAError, zipfile.BadZipFile)
 
 

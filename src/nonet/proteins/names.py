@@ -74,6 +74,11 @@ def find_node(name: str, nodes: pd.DataFrame, outsiders: pd.DataFrame | None = N
     return int(node)
 
 
+def own_names(nodes: pd.DataFrame) -> set[str]:
+    """The nodes' names, symbols and accessions, which unlike aliases and numbers are no words."""
+    return {name for column in ("name", "symbol", "accession") for name in nodes[column].tolist()}
+
+
 def placed_nodes(placements: pd.DataFrame) -> np.ndarray:
     return np.unique(placements.loc[placements["node"] >= 0, "node"])
 

@@ -16,7 +16,7 @@ from nonet.graph.files import read_edge_list
 from nonet.graph.formats import GRAPH_FORMATS
 from nonet.io.atomic import PathLike
 from nonet.io.delimited import Columns, Table, read_table
-from nonet.io.names import refuse_dates
+from nonet.io.names import refuse_damaged
 from nonet.io.streams import format_suffix, read_text
 from nonet.multilayer.network import SHARED, MultilayerNetwork
 from nonet.multilayer.reading.layout import MAX_LAYERS, build_network, has_separate_layers
@@ -48,7 +48,7 @@ def read_network(
         members = read_table(node_layers, {"node": ("name|id|gene",), "layer": _LAYER}, 2)
     place = f"{path}, {'edge' if format_suffix(path) in GRAPH_FORMATS else 'line'}"
     network = build_network(listed.edges, place, layout, interlayer, members, listed.nodes)
-    refuse_dates(path, network.names)
+    refuse_damaged(path, network.names)
     _LOG.info("%s: %s (%s).", path, network, listed.how)
     return network
 
