@@ -9,6 +9,7 @@ import pandas as pd
 from scipy import sparse
 
 from nonet.errors import InputError
+from nonet.graph.edges import without_loops
 from nonet.graph.evidence import Evidence
 from nonet.graph.files import read_graph
 from nonet.io.gene_lists import read_sets
@@ -35,8 +36,8 @@ def read_evidence(
         logging.info("%s", graph.account)
         weights = graph.adjacency if graph.weights is None else graph.weights
         named = naming(graph.names.tolist())
-        upper = sparse.triu(named @ weights.astype(np.float32) @ named.T, k=1, format="csr")
-        return Evidence("network", "network", (upper + upper.T).tocsr())
+        joined = named @ weights.astype(np.float32) @ named.T
+        return Evidence("network", "network", without_loops(joined))
     if key == "sets":
         given = read_sets(source, own_names(nodes)) if is_file else source
         sets = dict(sorted((str(name), list(map(str, given[name]))) for name in given))

@@ -16,3 +16,21 @@ def edges_of(adjacency: sparse.csr_array) -> np.ndarray:
     rows = np.repeat(np.arange(adjacency.shape[0], dtype=np.int32), np.diff(adjacency.indptr))
     upper = rows < adjacency.indices
     return np.column_stack([rows[upper], adjacency.indices[upper]])
+
+
+def weights_from_edges(edges: np.ndarray, weights: np.ndarray, nodes: int) -> sparse.csr_array:
+    """Return the symmetric matrix of each pair's largest weight, without loops and zeros."""
+    kept = np.flatnonzero((edges[:, 0] != edges[:, 1]) & (weights > 0))
+    low, high = np.minimum(*edges.T).astype(np.int32), np.maximum(*edges.T).astype(np.int32)
+    pairs = low.astype(np.int64) * nodes + high
+    order = kept[np.argsort(pairs[kept])]
+    starts = np.flatnonzero(np.diff(pairs[order], prepend=-1))
+    largest, firsts = np.maximum.reduceat(weights[order], starts), order[starts]
+    upper = sparse.csr_array((largest, (low[firsts], high[firsts])), shape=(nodes, nodes))
+    return sparse.csr_array(upper + upper.T)
+
+
+def without_loops(weights: sparse.csr_array) -> sparse.csr_array:
+    """Return the symmetric matrix that has the upper triangle of `weights`."""
+    upper = sparse.triu(weights, 1, format="csr")
+    return sparse.csr_array(upper + upper.T)

@@ -11,6 +11,7 @@ from scipy import sparse
 
 from nonet.errors import InputError
 from nonet.graph.edge_tables import EDGE_ROLES, EdgeList, table_edges
+from nonet.graph.edges import weights_from_edges
 from nonet.graph.formats import GRAPH_FORMATS, STARTS, sif_edges
 from nonet.io.atomic import PathLike
 from nonet.io.delimited import Columns, Table
@@ -49,20 +50,13 @@ def read_graph(source: Any, columns: Columns = None, *, option: str = "--columns
     every = pd.concat([edges["source"], edges["target"], pd.Series(listed.nodes, dtype="str")])
     codes, names = pd.factorize(every.astype("str"), sort=True)
     refuse_damaged(path, names.tolist())
-    ends = codes[: 2 * len(edges)].reshape(2, -1).astype(np.int32)
+    ends = codes[: 2 * len(edges)].reshape(2, -1).T
     sizes = edges["weight"].abs().to_numpy(float) if "weight" in edges else np.ones(len(edges))
-    kept = np.flatnonzero((ends[0] != ends[1]) & (sizes > 0))
-    if not len(kept):
+    weights = weights_from_edges(ends, sizes, len(names))
+    if not weights.nnz:
         raise InputError(f"{path}: no edge joins two different nodes ({listed.how}).")
-    pairs = ends.min(axis=0).astype(np.int64) * len(names) + ends.max(axis=0)
-    order = kept[np.argsort(pairs[kept])]
-    firsts = np.flatnonzero(np.diff(pairs[order], prepend=-1))
-    low, high = np.sort(ends[:, order[firsts]], axis=0)
-    largest = np.maximum.reduceat(sizes[order], firsts)
-    upper = sparse.csr_array((largest, (low, high)), shape=(len(names), len(names)))
-    weights = (upper + upper.T).tocsr()
-    account = f"{path}: {len(names):,} nodes, {len(firsts):,} edges ({listed.how})."
-    is_weighted = "weight" in edges and np.ptp(largest) > 0
+    account = f"{path}: {len(names):,} nodes, {weights.nnz // 2:,} edges ({listed.how})."
+    is_weighted = np.ptp(weights.data) > 0
     adjacency = weights.astype(bool)
     return Network(np.asarray(names, str), adjacency, weights if is_weighted else None, account)
 

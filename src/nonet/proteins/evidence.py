@@ -9,7 +9,7 @@ import pandas as pd
 from scipy import sparse
 
 from nonet.errors import InputError
-from nonet.graph.edges import adjacency_from_edges
+from nonet.graph.edges import adjacency_from_edges, without_loops
 from nonet.graph.evidence import HINDSIGHT, Evidence
 from nonet.graph.non import Level, NetworkOfNetworks
 from nonet.io.atomic import PathLike
@@ -64,9 +64,8 @@ def evidence_parts(
             today[name] = Evidence("network", group, weights)
             if group in HINDSIGHT:
                 # Undated, it would hold the very annotations that are to be foretold.
-                before[name] = Evidence(
-                    "network", group, sparse.csr_array(weights.shape, dtype="f4")
-                )
+                empty = sparse.csr_array(weights.shape, dtype=np.float32)
+                before[name] = Evidence("network", group, empty)
             else:
                 undated.append(name)
 
@@ -149,12 +148,7 @@ def _string(
             "files of this organism, or set `evidence.string` to false."
         )
     networks = read_channels(files["string"], ids.tolist(), channels)
-    return {name: _without_loops(scores[row][:, row]) for name, scores in networks.items()}
-
-
-def _without_loops(weights: sparse.csr_array) -> sparse.csr_array:
-    upper = sparse.triu(weights, 1, format="csr")
-    return sparse.csr_array(upper + upper.T)
+    return {name: without_loops(scores[row][:, row]) for name, scores in networks.items()}
 
 
 def _published(reports: pd.DataFrame, cut: Cut) -> pd.DataFrame:

@@ -2,11 +2,10 @@
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from nonet.errors import InputError
-from nonet.graph.edges import adjacency_from_edges
+from nonet.graph.edges import adjacency_from_edges, weights_from_edges
 from nonet.graph.non import Level, NetworkOfNetworks
 from nonet.io.ledger import Ledger
 from nonet.providers.pairs import Pairs
@@ -47,13 +46,6 @@ def interaction_network(
     ledger.remain("Network", "proteins", keep.sum())
     weights = None
     if reported.scores is not None:
-        weights = _best_scores(pairs, reported.scores, len(names))[keep][:, keep]
+        weights = weights_from_edges(pairs, reported.scores, len(names))[keep][:, keep]
     network = NetworkOfNetworks((Level.single(kept, weights),), names[keep])
     return network, genes[keep].assign(name=names[keep]).reset_index(drop=True)
-
-
-def _best_scores(pairs: np.ndarray, scores: np.ndarray, nodes: int) -> sparse.csr_array:
-    rows = pd.DataFrame({"low": pairs.min(axis=1), "high": pairs.max(axis=1), "score": scores})
-    best = rows.query("low < high").groupby(["low", "high"], as_index=False).max()
-    upper = sparse.csr_array((best["score"], (best["low"], best["high"])), shape=(nodes, nodes))
-    return sparse.csr_array(upper + upper.T)

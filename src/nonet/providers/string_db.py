@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 from scipy import sparse
 
 from nonet.errors import InputError
+from nonet.graph.edges import weights_from_edges
 from nonet.io.atomic import PathLike
 from nonet.io.ledger import Ledger
 from nonet.io.streams import GIB, open_binary
@@ -77,10 +78,10 @@ def read_channels(
             found.append(scored.filter(pc.field("score") >= 1000 * _FAINT).drop_null())
     networks = {}
     for channel, found in parts.items():
-        best = pa.concat_tables(found).group_by(["a", "b"]).aggregate([("score", "max")])
-        a, b, score = (best[column].to_numpy() for column in ("a", "b", "score_max"))
-        scores = sparse.csr_array((score.astype(np.float32) / 1000, (a, b)), (len(ids), len(ids)))
-        networks[channel] = scores.maximum(scores.T)
+        scored = pa.concat_tables(found)
+        pairs = np.column_stack([scored["a"], scored["b"]])
+        scores = scored["score"].to_numpy().astype(np.float32) / 1000
+        networks[channel] = weights_from_edges(pairs, scores, len(ids))
     return networks
 
 
