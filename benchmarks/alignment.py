@@ -6,12 +6,8 @@ networks are samples that have that share of their nodes in common; 0 makes them
 """
 
 import argparse
-import os
 import shlex
-import subprocess
-import sys
 import tempfile
-import time
 from dataclasses import replace
 from itertools import product
 from pathlib import Path
@@ -19,6 +15,7 @@ from pathlib import Path
 import networkx as nx
 import numpy as np
 import pandas as pd
+from costs import NONET, command_costs
 
 from nonet.graph.non import NetworkOfNetworks
 from nonet.multilayer import MultilayerNetwork, from_networkx, read_network
@@ -27,7 +24,9 @@ from nonet.multilayer.experiment.measures import calibration_error
 from nonet.multilayer.network import Relation
 from nonet.multilayer.noise import disguised, overlapping, rewired
 from nonet.multilayer.reading.mnhd import read_mnhd
+from nonet.multilayer.result import SURE
 
+PUBLISHED = ("yeast", "multiplex", "gene-disease", "celegans")
 MODELS = {
     "random": lambda n, seed: nx.gnm_random_graph(n, 5 * n, seed),
     "geometric": lambda n, seed: nx.random_geometric_graph(n, (2.5 / n) ** (1 / 3), 3, seed=seed),
@@ -62,22 +61,12 @@ def write(network: MultilayerNetwork, path: Path, rng: np.random.Generator) -> N
     pd.concat(tables).sample(frac=1, random_state=rng).to_csv(path, sep="\t", index=False)
 
 
-def measure(command: list[str]) -> dict[str, float]:
-    start = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"{shlex.join(command)} failed.")
-    wall, cpu = time.perf_counter() - start, usage.ru_utime + usage.ru_stime
-    return {"wall_s": wall, "cpu_s": cpu, "peak_mb": usage.ru_maxrss / 1024}
-
-
 def score(output: Path, truth: dict[str, str]) -> dict[str, float]:
     table = pd.read_csv(output, sep="\t", dtype={"source": str, "target": str})
     right = (table["source"].map(truth) == table["target"]).to_numpy()
     scores = {"shared": len(truth), "rows": len(right), "correct": right.sum() / max(1, len(truth))}
     if "confidence" in table and len(table):
-        sure = right[table["confidence"] > 0.9]
+        sure = right[table["confidence"] > SURE]
         scores |= {"sure": len(sure), "sure_right": sure.sum(), "least_sure_right": sure.sum()}
         error = calibration_error(table["confidence"].to_numpy(), right)
         scores |= {"calibration": error, "worst_calibration": error}
@@ -91,7 +80,8 @@ def trial(
     rng = np.random.default_rng(seed)
     source = load(name, arguments, seed)
     if name == "yeast":
-        copy = read_network(arguments.data / f"yeast/syeast{int(noise):02d}.el".replace("00", "0"))
+        level = f"{int(noise):02d}" if int(noise) else "0"
+        copy = read_network(arguments.data / f"yeast/syeast{level}.el")
     else:
         copy = rewired(source, int(noise) / 100, rng, anywhere=arguments.anywhere)
     names = np.array([f"s{i}" for i in range(len(source))], object)
@@ -104,13 +94,13 @@ def trial(
     files = {key: folder / f"{key}.tsv" for key in ("source", "target", "output")}
     write(source, files["source"], rng)
     write(target, files["target"], rng)
-    ours = shlex.join([sys.executable, "-m", "nonet", "align"]) + " {source} {target} -o {output}"
+    ours = shlex.join([*NONET, "align"]) + " {source} {target} -o {output}"
     commands = {m: f"{ours} --method {m} {arguments.options}" for m in arguments.methods}
     commands |= dict(peer.split("=", 1) for peer in arguments.peer)
     ceiling = (lookalikes(source).max() + 1) / len(source)
     return [
         {"case": case, "overlap": overlap, "method": method, "ceiling": ceiling}
-        | measure([word.format(**files) for word in shlex.split(command)])
+        | command_costs(*(word.format(**files) for word in shlex.split(command)))._asdict()
         | score(files["output"], truth)
         for method, command in commands.items()
     ]
@@ -137,6 +127,8 @@ def main() -> None:
         "writes {output} (TSV: source target)",
     )
     arguments = parser.parse_args()
+    if not arguments.data and any(case.rpartition(":")[0] in PUBLISHED for case in arguments.cases):
+        parser.error("a published network needs --data")
     with tempfile.TemporaryDirectory() as folder:
         for case, overlap in product(arguments.cases, arguments.overlap):
             seeds = range(arguments.first_seed, arguments.first_seed + arguments.seeds)

@@ -23,6 +23,7 @@ from nonet.multilayer.experiment.samples import generated, subnetwork
 from nonet.multilayer.methods import comparable, compare
 from nonet.multilayer.noise import overlapping, rewired
 from nonet.multilayer.reading.mnhd import read_mnhd
+from nonet.multilayer.result import SURE
 
 FILES = (
     "alignment/celegans/celegans_connectome_multiplex.edges",
@@ -148,7 +149,7 @@ def main() -> None:
         confidence[held] *= special.expit(table[held].drop(columns=FACTS) @ fit(table[~held]))
     print("Cross-validated over pairs of networks:")
     for overlap, rows in table.assign(confidence=confidence).groupby("overlap"):
-        sure = rows["right"][rows["confidence"] > 0.9]
+        sure = rows["right"][rows["confidence"] > SURE]
         error = calibration_error(rows["confidence"].to_numpy(), rows["right"].to_numpy())
         print(
             f"overlap {overlap:.2f}: {sure.sum()} of {len(sure)} sure are right, error {error:.3f}"

@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from alignment import measure
+from costs import NONET, command_costs
 
 from nonet.multilayer import MultilayerNetwork
 from nonet.multilayer.experiment.samples import generated
@@ -38,12 +38,9 @@ def main() -> None:
         # pyMulSim fails unless both networks have equal numbers of nodes in every part.
         files = [write(source, Path(folder, "network.txt"))] * 2
         options = ["--method", "gin", "--all", "-o", f"{folder}/out.tsv"]
-        commands = {"nonet": ["-m", "nonet", "similarity", *files, *options]}
-        if arguments.pymulsim:
-            commands["pyMulSim"] = ["-c", PYMULSIM, arguments.pymulsim, *files]
-        for name, command in commands.items():
-            costs = measure([sys.executable, *command])
-            print(name, *(f"{key} {value:.1f}" for key, value in costs.items()), sep="\t")
+        print("nonet:", command_costs(*NONET, "similarity", *files, *options))
+        if checkout := arguments.pymulsim:
+            print("pyMulSim:", command_costs(sys.executable, "-c", PYMULSIM, checkout, *files))
 
 
 if __name__ == "__main__":

@@ -6,20 +6,20 @@ genes of yeast and human that share a process, to try settings without ETNA's tr
 """
 
 import argparse
-import sys
 import tempfile
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from alignment import measure
+from costs import NONET, command_costs
 from sklearn.metrics import average_precision_score, roc_auc_score
 
 import nonet
 from nonet.multilayer import NetworkPair, read_network
 from nonet.multilayer.experiment.measures import calibration_error
 from nonet.multilayer.noise import rewired
+from nonet.multilayer.result import SURE
 from nonet.proteins.names import place
 
 
@@ -35,8 +35,7 @@ def species(data: Path) -> None:
     )
     with tempfile.TemporaryDirectory() as folder:
         output = Path(folder, "matches.tsv")
-        words = ["align", yeast, human, "--prior", prior, "-o", output]
-        costs = measure([sys.executable, "-m", "nonet", *map(str, words)])
+        costs = command_costs(*NONET, "align", yeast, human, "--prior", prior, "-o", output)
         matches = pd.read_csv(output, sep="\t", na_filter=False)
     assert matches["source"].is_unique and matches["target"].is_unique
     match, images = dict(matches[["source", "target"]].to_numpy()), set(matches["target"])
@@ -47,10 +46,7 @@ def species(data: Path) -> None:
     best = [hits.groupby(end)["score"].idxmax() for end in ("source", "target")]
     hits = hits.loc[np.intersect1d(*best)]
     kept = (hits["source"].map(match) == hits["target"]).sum()
-    print(
-        f"S3 {s3:.3f}, {kept} of {len(hits)} reciprocal best hits,",
-        pd.Series(costs).round(1).to_dict(),
-    )
+    print(f"S3 {s3:.3f}, {kept} of {len(hits)} reciprocal best hits; {costs}")
 
 
 def judge(pair: NetworkPair, truth: pd.DataFrame) -> str:
@@ -129,28 +125,22 @@ def simulated(data: Path) -> None:
     prior = pd.DataFrame({"source": hits["name_x"], "target": hits["name_y"], "score": scores})
     result = NetworkPair(*networks, prior=prior, threads=1).result()
     table = result.matches
-    right = (
-        table["source"].str.split("_").str[0] == table["target"].str.split("_").str[0]
-    ).to_numpy()
-    sure, error = (
-        right[table["confidence"] > 0.9],
-        calibration_error(table["confidence"].to_numpy(), right),
-    )
-    print(
-        result,
-        f"\n{right.sum()} right, {sure.sum()} of {len(sure)} sure ones; calibration {error:.3f}",
-    )
+    own, other = (table[end].str.split("_").str[0] for end in ("source", "target"))
+    right, confidence = (own == other).to_numpy(), table["confidence"].to_numpy()
+    sure, error = right[confidence > SURE], calibration_error(confidence, right)
+    print(result)
+    print(f"{right.sum()} right, {sure.sum()} of {len(sure)} sure ones; calibration {error:.3f}")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("task", choices=["species", "etna", "related", "simulated"])
     parser.add_argument("data", type=Path, help="a folder with alignment/ and benchmarks/")
-    parser.add_argument(
-        "study", type=Path, nargs="*", help="for `related`, a human study's results"
-    )
+    parser.add_argument("study", type=Path, nargs="?", help="for `related`, a human study")
     arguments = parser.parse_args()
-    globals()[arguments.task](arguments.data, *arguments.study)
+    if (arguments.task == "related") != bool(arguments.study):
+        parser.error("`related` needs a study, and the other tasks take none")
+    globals()[arguments.task](arguments.data, *filter(None, [arguments.study]))
 
 
 if __name__ == "__main__":

@@ -6,10 +6,10 @@ terms, an ancestor that at most 1,000 proteins have. The rivals transfer terms f
 """
 
 import argparse
-import time
 from dataclasses import replace
 
 import numpy as np
+from costs import timed
 from scipy import sparse
 
 import nonet
@@ -33,9 +33,8 @@ def without(data, kept):
 
 
 def annotated(unseen, sequences):
-    start = time.process_time()
-    rows, _ = sequence_rows(unseen, dict(enumerate(sequences)), FIRST)
-    print(f"{len(sequences)} sequences took {time.process_time() - start:.1f} CPU s.")
+    (rows, _), costs = timed(sequence_rows, unseen, dict(enumerate(sequences)), FIRST)
+    print(f"{len(sequences)} sequences took {costs.cpu_s:.1f} CPU s.")
     rows = rows[unseen.data.hierarchy.aspects[rows["column"]] == "F"]
     return [rows.loc[rows["query"] == number, "column"] for number in range(len(sequences))]
 

@@ -1,11 +1,11 @@
 """Structure file to structure network on one core: nonet against Biopython."""
 
 import argparse
-import time
 from pathlib import Path
 
 import numpy as np
 from Bio.PDB import MMCIFParser, NeighborSearch, PDBParser, is_aa
+from costs import timed
 from xopen import xopen
 
 from nonet.proteins.psn import structure_network
@@ -28,23 +28,15 @@ def main() -> None:
     files = [found[i] for i in np.random.default_rng(0).permutation(len(found))[: arguments.files]]
 
     structure_network(files[0])  # Loads the kernel.
-    start = time.process_time()
-    networks = [structure_network(path) for path in files]
-    ours = time.process_time() - start
-
+    networks, ours = timed(list, map(structure_network, files))
     chains = [residues[0].partition(":")[0] for residues, _ in networks]
-    start = time.process_time()
-    contacts = list(map(biopython_contacts, files, chains))
-    theirs = time.process_time() - start
+    contacts, theirs = timed(list, map(biopython_contacts, files, chains))
 
-    same = sum(
-        n == adjacency.nnz // 2 for n, (_, adjacency) in zip(contacts, networks, strict=True)
-    )
+    same = np.equal(contacts, [adjacency.nnz // 2 for _, adjacency in networks]).sum()
     print(f"{len(files)} files; the numbers of contacts agree for {same}")
-    print(f"nonet      {1000 * ours / len(files):8.2f} ms a file")
-    print(
-        f"Biopython  {1000 * theirs / len(files):8.2f} ms a file: {theirs / ours:.0f} times as long"
-    )
+    for name, costs in {"nonet": ours, "Biopython": theirs}.items():
+        print(f"{name:10} {1000 * costs.cpu_s / len(files):8.2f} ms a file")
+    print(f"Biopython takes {theirs.cpu_s / ours.cpu_s:.0f} times as long")
 
 
 if __name__ == "__main__":

@@ -6,14 +6,13 @@ pass `--config config/synthetic.yaml`.
 
 import argparse
 import multiprocessing
-import resource
-import time
 from concurrent.futures import ProcessPoolExecutor
 from itertools import product
 from pathlib import Path
 
 import torch
 import yaml
+from costs import timed
 
 import nonet
 from nonet.approaches.catalog import APPROACHES
@@ -32,12 +31,11 @@ def score(config, corner, approach):
     recipe = nonet.Recipe.from_plain(config["synthetic"] | amounts)
     data = nonet.generate(recipe, seed=config["seed"], threads=1).dataset(str(corner))
     data.config = config
-    start = time.perf_counter()
-    table = nonet.evaluate(data, approach, protocol="paper", threads=1, evaluation={"splits": 1})
-    seconds, found = time.perf_counter() - start, table["value"].item()
-    host = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
+    options = {"protocol": "paper", "threads": 1, "evaluation": {"splits": 1}}
+    table, costs = timed(nonet.evaluate, data, approach, **options)
+    found = table["value"].item()
     print(
-        f"{corner} {approach}: {found:.3f} in {seconds:.1f} s with its features, {host:.1f} GB, "
+        f"{corner} {approach}: {found:.3f}; with its features {costs}, "
         f"{torch.cuda.max_memory_allocated() / 1e9:.1f} GB of GPU",
         flush=True,
     )

@@ -6,13 +6,12 @@ pass and an Adam step. What either side prepares once is not counted.
 """
 
 import argparse
-import statistics
 import sys
-import time
 from pathlib import Path
 
 import numpy as np
 import torch
+from costs import timed
 
 from nonet.approaches.in_memory import InMemory
 from nonet.approaches.neural.concatenated import diffpool_encoder
@@ -31,12 +30,7 @@ CPU = torch.device("cpu")
 
 
 def median_seconds(work, repeats):
-    times = []
-    for _ in range(repeats):
-        start = time.process_time()
-        work()
-        times.append(time.process_time() - start)
-    return statistics.median(times)
+    return np.median([timed(work)[1].cpu_s for _ in range(repeats)])
 
 
 def compare(title, model, point, nodes, labels, plain, repeats):

@@ -6,22 +6,19 @@ own annotations and papers. Each peer is given its better penalty, chosen on the
 """
 
 import argparse
-import resource
-import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
 import networkx as nx
 import numpy as np
 import pandas as pd
-from list_data import YEAST_NETWORKS, is_for_design, pathways, phenotypes, placed, yeast_terms
+from costs import NONET, command_costs
+from list_data import is_for_design, pathways, phenotypes, placed, yeast_networks, yeast_terms
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression, Ridge
 
 import nonet
 from nonet.evaluation.measures import auroc, average_precision
-from nonet.graph.files import read_graph
 from nonet.prediction.gene_list import rank_genes, rank_sets
 
 EVIDENCE = {
@@ -117,11 +114,10 @@ def human(model, data, count, with_negatives):
 
 
 def yeast(model, data, count):
-    files = {name: data / f"benchmarks/bionic-yeast/{name}.txt.xz" for name in YEAST_NETWORKS}
-    graphs = {name: read_graph(path) for name, path in files.items()}
+    graphs = yeast_networks(data)
     # All runs have the same nodes, so a network loses where it lacks a gene.
-    names = np.unique(np.concatenate([graph.names for graph in graphs.values()]))
-    networks = {name: _on_nodes(graph, names) for name, graph in graphs.items()}
+    names = np.unique(np.concatenate([own for own, _ in graphs.values()]))
+    networks = {name: _on_nodes(*graph, names) for name, graph in graphs.items()}
     cases = splits(placed(yeast_terms(data, model.data.hierarchy), names, 10, 150), count)
     first, *others = networks
     together = nonet.Dataset.from_networkx(
@@ -137,11 +133,8 @@ def yeast(model, data, count):
     show("Yeast GO terms", results)
 
 
-def _on_nodes(graph, names):
-    made = nx.from_scipy_sparse_array(
-        graph.adjacency.astype("f4") if graph.weights is None else graph.weights
-    )
-    made = nx.relabel_nodes(made, dict(enumerate(graph.names.tolist())))
+def _on_nodes(own, weights, names):
+    made = nx.relabel_nodes(nx.from_scipy_sparse_array(weights), dict(enumerate(own.tolist())))
     made.add_nodes_from(names.tolist())
     return made
 
@@ -159,21 +152,9 @@ def speed(model, results, data):
     ):
         with tempfile.TemporaryDirectory() as folder:
             (genes := Path(folder, "sets.gmt")).write_text(text)
-            command = [
-                sys.executable,
-                "-m",
-                "nonet",
-                "predict",
-                results,
-                "--genes",
-                genes,
-                *options,
-            ]
-            before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-            subprocess.run(
-                [*command, "-o", f"{folder}/ranked.tsv"], check=True, capture_output=True
-            )
-        print(f"{what}: {sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before:.2f} CPU s")
+            files = "--genes", genes, "-o", f"{folder}/ranked.tsv"
+            costs = command_costs(*NONET, "predict", results, *files, *options)
+        print(f"{what}: {costs.cpu_s:.2f} CPU s")
 
 
 def main():

@@ -5,33 +5,25 @@ inner networks in memory, and its time is scaled up to all 15,000.
 """
 
 import argparse
-import resource
-import subprocess
-import sys
 import tempfile
-import time
 
 import networkx as nx
+from costs import NONET, command_costs, timed
 
 from nonet.parallel import thread_count
 
 SAMPLE = 200
 
 
-def networkx_seconds():
-    start = time.perf_counter()
+def networkx_sample():
     for seed in range(SAMPLE // 2):
         nx.random_geometric_graph(200, 0.235, dim=3, seed=seed)  # About 800 edges.
         nx.barabasi_albert_graph(200, 4, seed=seed)
-    return (time.perf_counter() - start) * 15_000 / SAMPLE
 
 
-def nonet_seconds(*options):
+def nonet_costs(*options):
     with tempfile.TemporaryDirectory() as folder:
-        start = time.perf_counter()
-        command = [sys.executable, "-m", "nonet", "generate", "-o", folder, *map(str, options)]
-        subprocess.run(command, check=True, capture_output=True)
-        return time.perf_counter() - start
+        return command_costs(*NONET, "generate", "-o", folder, *options)
 
 
 def main():
@@ -39,13 +31,12 @@ def main():
     parser.add_argument("--threads", type=int, default=thread_count())
     threads = parser.parse_args().threads
 
-    nonet_seconds("--nodes", 200, "--edges", 200)  # Compiles the kernels, if need be.
+    nonet_costs("--nodes", 200, "--edges", 200)  # Compiles the kernels, if need be.
     for across, rewire in [(5, 0), (95, 75)]:
-        seconds = nonet_seconds("--across", across, "--rewire", rewire, "--threads", threads)
-        print(f"nonet, {across}% across, {rewire}% rewired, {threads} thread(s): {seconds:.1f} s")
-    peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
-    print(f"nonet's peak memory: {peak / (1e9 if sys.platform == 'darwin' else 1e6):.2f} GB")
-    print(f"networkx, inner networks alone, from a sample of {SAMPLE}: {networkx_seconds():.0f} s")
+        costs = nonet_costs("--across", across, "--rewire", rewire, "--threads", threads)
+        print(f"nonet, {across}% across, {rewire}% rewired, {threads} thread(s): {costs}")
+    seconds = timed(networkx_sample)[1].wall_s * 15_000 / SAMPLE
+    print(f"networkx, inner networks alone, from a sample of {SAMPLE}: {seconds:.0f} s")
 
 
 if __name__ == "__main__":

@@ -13,7 +13,6 @@ from scipy import sparse
 from nonet.graph.files import read_graph
 from nonet.io.gene_lists import read_sets
 
-YEAST_NETWORKS = ("Krogan-2006", "Hu-2007", "Costanzo-2016")
 # An annotation that was inferred from an interaction would give the answer away.
 _NOT_INDEPENDENT = ["IEA", "ND", "IBA", "IPI", "IGI"]
 
@@ -26,6 +25,11 @@ def network(path):
     """Return a file's names of nodes and its weights."""
     graph = read_graph(path)
     return graph.names, (graph.adjacency if graph.weights is None else graph.weights).astype("f4")
+
+
+def yeast_networks(data):
+    names = "Krogan-2006", "Hu-2007", "Costanzo-2016"
+    return {name: network(data / f"benchmarks/bionic-yeast/{name}.txt.xz") for name in names}
 
 
 def placed(sets, names, least=5, most=600):

@@ -10,7 +10,6 @@ from pathlib import Path
 import numpy as np
 import torch
 from list_data import (
-    YEAST_NETWORKS,
     go_sets,
     is_for_design,
     network,
@@ -19,6 +18,7 @@ from list_data import (
     placed,
     published_folds,
     thinned,
+    yeast_networks,
     yeast_terms,
 )
 from scipy import sparse
@@ -60,8 +60,7 @@ def tasks(data, study, rng):
     names, weights = network(data / "alignment/cross-species/human.el.xz")
     yield weights, placed(human, names), 200
     yeast = yeast_terms(data, study.hierarchy)
-    for name in YEAST_NETWORKS:
-        names, weights = network(data / f"benchmarks/bionic-yeast/{name}.txt.xz")
+    for names, weights in yeast_networks(data).values():
         yield weights, placed(yeast, names, 5, 300), 70
     for size in (40, 80, 150, 300, 600) * 4:
         yield *planted(size, rng), 4

@@ -8,10 +8,10 @@ import argparse
 import re
 import subprocess
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
+from costs import timed
 
 from nonet.graph.edges import edges_of
 from nonet.graph.non import NetworkOfNetworks
@@ -39,13 +39,12 @@ def compare(name, adjacency, options, orca):
     for threads in sorted({1, options.threads}):
         times = []
         for _ in range(options.repeats):
-            start = time.perf_counter()
-            counts = count_orbits(adjacency, threads=threads)
-            times.append(time.perf_counter() - start)
+            counts, costs = timed(count_orbits, adjacency, threads=threads)
+            times.append(costs.wall_s)
         ours = np.median(times)
-        speed = f"  {theirs / ours:.0f}x, equal counts" if orca else ""
         if orca:
             np.testing.assert_array_equal(counts, expected)
+        speed = f"  {theirs / ours:.0f}x, equal counts" if orca else ""
         print(f"  nonet, {threads} thread(s) {ours:7.3f} s{speed}")
 
 

@@ -7,9 +7,7 @@ import argparse
 import gzip
 import multiprocessing
 import os
-import resource
 import tempfile
-import time
 import zipfile
 from concurrent.futures import ProcessPoolExecutor
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -18,6 +16,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from Bio import SeqIO
+from costs import timed
 from isal import igzip
 
 from nonet.io.ledger import Ledger
@@ -256,11 +255,7 @@ CASES = {
 
 
 def measured(work, folder):
-    wall, cpu = time.perf_counter(), sum(os.times()[:4])
-    work(folder)
-    wall, cpu = time.perf_counter() - wall, sum(os.times()[:4]) - cpu
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
-    return f"  {work.__name__:28} {wall:6.1f} s {cpu:6.1f} CPU s {peak:5.2f} GB"
+    return f"  {work.__name__:28} {timed(work, folder)[1]}"
 
 
 def in_new_process(work, *arguments):

@@ -6,13 +6,11 @@ scales have more of each, but as many labels. Prints each target's time, then ea
 
 import argparse
 import json
-import os
-import subprocess
-import sys
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from costs import NONET, command_costs
 
 from nonet.graph.edges import edges_of
 from nonet.io.tables import write_table
@@ -69,13 +67,10 @@ def main():
     }
     (folder / "study.json").write_text(json.dumps(config))
 
-    command = [sys.executable, "-m", "nonet", "run", "--configfile", "study.json"]
     for target in ("data", "all"):
-        start = sum(os.times()[2:4])
-        with (folder / f"{target}.log").open("w") as log:
-            options = ["--cores", arguments.cores, "--", target]
-            subprocess.run([*command, *options], cwd=folder, stderr=log, check=True)
-        print(f"{target:40} {sum(os.times()[2:4]) - start:7.1f} CPU s", flush=True)
+        options = "--configfile", "study.json", "--cores", arguments.cores, "--", target
+        costs = command_costs(*NONET, "run", *options, cwd=folder)
+        print(f"{target:40} {costs.cpu_s:7.1f} CPU s", flush=True)
     records = folder / "results/scale/benchmarks"
     for path in sorted(records.rglob("*.tsv")):
         job = pd.read_csv(path, sep="\t").iloc[0]

@@ -1,7 +1,7 @@
 """The sequence search on one core, beside DIAMOND --sensitive: speed, recall and false hits."""
 
 import argparse
-import os
+import shutil
 import subprocess
 import tempfile
 from collections.abc import Callable
@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from costs import timed
 
 from nonet.proteins.search import search
 
@@ -34,15 +35,14 @@ def diamond(queries: list[str], targets: list[str] | None, e_value: float) -> pd
     return hits if targets else hits[hits["query"] != hits["target"]]
 
 
-def timed(searcher: Searcher, queries: list[str], targets: list[str] | None) -> pd.DataFrame:
-    start = sum(os.times()[:4])
-    hits = searcher(queries, targets, E_VALUE)
-    print(f"  {searcher.__name__:8}{sum(os.times()[:4]) - start:6.1f} CPU s, {len(hits):,} hits")
+def reported(searcher: Searcher, queries: list[str], targets: list[str] | None) -> pd.DataFrame:
+    hits, costs = timed(searcher, queries, targets, E_VALUE)
+    print(f"  {searcher.__name__:8}{costs.cpu_s:6.1f} CPU s, {len(hits):,} hits")
     return hits
 
 
 def compare(queries: list[str], targets: list[str] | None) -> None:
-    ours, theirs = (timed(searcher, queries, targets) for searcher in (nonet, diamond))
+    ours, theirs = (reported(searcher, queries, targets) for searcher in (nonet, diamond))
     both = theirs.merge(ours, on=["query", "target"], how="left", suffixes=("", "_ours"))
     found = both["e_value_ours"].notna()
     for limit in (1e-20, 1e-10, E_VALUE):
@@ -67,6 +67,8 @@ def main() -> None:
     parser.add_argument("--proteins", type=int, default=100_000, help="how many to draw from it")
     parser.add_argument("--decoys", type=int, default=3000, help="how many of each kind")
     arguments = parser.parse_args()
+    if not shutil.which("diamond"):
+        parser.error("DIAMOND is not installed (`apt install diamond-aligner`)")
     known = pd.read_parquet(arguments.nodes).query("sequence != ''")["sequence"].drop_duplicates()
     sequences = list(known.sample(frac=1, random_state=0)[: arguments.proteins])
     search(sequences[:3])  # Loads the kernels.

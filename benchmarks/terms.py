@@ -6,13 +6,12 @@ AUPR by less than 0.03. A GPU is used if there is one.
 """
 
 import argparse
-import resource
-import time
 from pathlib import Path
 
 import numpy as np
 import torch
 import yaml
+from costs import timed
 
 import nonet
 from nonet.approaches.catalog import APPROACHES
@@ -27,20 +26,21 @@ DEEP = ["l2_sign", "l1_diffpool", "l1_diffpool+l2_sign", "combined_gcm", "gcn2"]
 def report(study, approach, cases, factor):
     stopping = {key: value * factor for key, value in study.config["early_stopping"].items()}
     problems, tests = zip(*cases, strict=True)
-    wall, cpu = time.perf_counter(), time.process_time()
-    outcomes = list(study.fit_score(approach, problems, early_stopping=stopping))
+    outcomes, costs = timed(
+        lambda: list(study.fit_score(approach, problems, early_stopping=stopping))
+    )
     scale = study.config["evaluation"]["splits"] / len(problems)
-    wall, cpu = scale * (time.perf_counter() - wall), scale * (time.process_time() - cpu)
     aupr = [average_precision(t.labels, o.scores) for t, o in zip(tests, outcomes, strict=True)]
     details = [outcome.details for outcome in outcomes]
     points, device = details[0]["grid_points"], details[0]["device"]
     print(
         f"{approach:20} patience {stopping['patience']}, {points} grid points, {device}: "
-        f"{wall:.1f} s ({cpu:.1f} CPU s) a term, "
+        f"{scale * costs.wall_s:.1f} s ({scale * costs.cpu_s:.1f} CPU s) a term, "
         f"{np.mean([d['epochs'] for d in details]) / points:.0f} epochs a point, "
         f"{sum(len(d['failed']) for d in details)} failed, AUPR {np.mean(aupr):.3f}",
         flush=True,
     )
+    return costs
 
 
 def main():
@@ -67,11 +67,9 @@ def main():
     for approach in arguments.approaches:
         study.inputs(APPROACHES[approach].needs)
         for factor in filter(None, (1, arguments.longer)):
-            report(study, approach, cases, factor)
-    host = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
-    print(
-        f"Peak memory: {host:.1f} GB, and {torch.cuda.max_memory_allocated() / 1e9:.1f} GB of GPU"
-    )
+            costs = report(study, approach, cases, factor)
+    gpu = torch.cuda.max_memory_allocated() / 1e9
+    print(f"Peak memory: {costs.peak_gb:.1f} GB, and {gpu:.1f} GB of GPU")
 
 
 if __name__ == "__main__":
