@@ -117,7 +117,7 @@ def yeast(model, data, count):
     graphs = yeast_networks(data)
     # All runs have the same nodes, so a network loses where it lacks a gene.
     names = np.unique(np.concatenate([own for own, _ in graphs.values()]))
-    networks = {name: _on_nodes(*graph, names) for name, graph in graphs.items()}
+    networks = {name: _on_nodes(own, weights, names) for name, (own, weights) in graphs.items()}
     cases = splits(placed(yeast_terms(data, model.data.hierarchy), names, 10, 150), count)
     first, *others = networks
     together = nonet.Dataset.from_networkx(
@@ -169,6 +169,8 @@ def main():
         speed(model, arguments.results, arguments.data)
     elif arguments.part == "yeast":
         yeast(model, arguments.data, arguments.sets)
+    elif "publications" not in model.data.evidence:
+        parser.error(f"`{arguments.part}` needs a study with publications, as its peer does")
     else:
         human(model, arguments.data, arguments.sets, arguments.part == "negatives")
 

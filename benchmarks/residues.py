@@ -149,6 +149,8 @@ def main() -> None:
         "conservation": fit(pairs[["conserved"]]),
         "those three": fit(pairs[[*AMINO_ACIDS, "burial", "conserved"]]),
     }
+    if not model:
+        del methods["nonet with the language model"]
     print(f"{len(design):,} proteins to fit on, {len(examples) - len(design):,} set aside")
     for study in [*examples[0].folds, "none"]:
         evaluate([case for case in examples if case.set_aside], study, methods)

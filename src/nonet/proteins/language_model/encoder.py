@@ -71,8 +71,8 @@ class Encoder:
         for number, text in enumerate(sequences):
             tokens = self.tokens[np.frombuffer(text.encode("ascii", "replace").upper(), np.uint8)]
             for part in np.array_split(np.arange(len(text)), -(-len(text) // self.window)):
-                row = np.concatenate([[self.start], tokens[part], [self.end]])
-                windows.append((number, part[0], torch.from_numpy(row)))
+                row = torch.from_numpy(np.concatenate([[self.start], tokens[part], [self.end]]))
+                windows.append((number, part[0], row))
         windows.sort(key=lambda window: len(window[2]))
         while windows:
             count = max(self.batch_residues // len(windows[-1][2]), 1)
