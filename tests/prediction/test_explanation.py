@@ -67,6 +67,7 @@ def test_the_command(folder, tmp_path):
     result = explain(folder, "G004", "module0", "--picture", tmp_path / "why.svg")
     assert "base rate" in result.output
     assert "G004: the module0" in (tmp_path / "why.svg").read_text()
+    assert "simulated data" in (tmp_path / "why.svg").read_text()
     assert "its annotations are unknown" in explain(folder, "G003", "module0").output
 
 

@@ -101,11 +101,11 @@ def explain(
         weighed = model.residues(protein, str(term), structure, evidence)
         say(_residue_text(weighed, top))
         for path in residues:
-            _write_residues(weighed, structure, path)
+            _write_residues(weighed, structure, path, model.data.simulated)
     if picture:
         from nonet.report.explanation_figure import draw_explanation
 
-        draw_explanation(found, picture)
+        draw_explanation(found, picture, simulated=model.data.simulated)
 
 
 def _text(found: "Explanation") -> str:
@@ -135,14 +135,16 @@ def _residue_text(residues: "Residues", top: int) -> str:
     return "\n".join(lines)
 
 
-def _write_residues(residues: "Residues", structure: Path | None, path: Path) -> None:
+def _write_residues(
+    residues: "Residues", structure: Path | None, path: Path, simulated: bool
+) -> None:
     from nonet.io.tables import write_table
     from nonet.prediction.residues.structure import write_coloured
 
     if path.suffix.lower() in PICTURES:
         from nonet.report.residue_figure import draw_residues
 
-        draw_residues(residues, path)
+        draw_residues(residues, path, simulated=simulated)
     elif structure and path.suffix.lower() in _STRUCTURES:
         write_coloured(residues.table, structure, path)
     else:

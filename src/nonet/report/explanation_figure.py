@@ -5,11 +5,11 @@ from itertools import cycle
 
 from nonet.io.atomic import PathLike
 from nonet.prediction.explanation import Explanation
-from nonet.report.style import GREY, PALETTE, new_figure, styled, write_figure
+from nonet.report.style import GREY, PALETTE, mark_simulated, new_figure, styled, write_figure
 
 
 @styled()
-def draw_explanation(explanation: Explanation, path: PathLike) -> None:
+def draw_explanation(explanation: Explanation, path: PathLike, *, simulated: bool = False) -> None:
     """Draw how the parts add up, beside the nodes that drove them. The suffix sets the format."""
     drivers = explanation.drivers
     colour_of = dict(zip(explanation.sources, cycle(PALETTE)))
@@ -37,4 +37,6 @@ def draw_explanation(explanation: Explanation, path: PathLike) -> None:
     bars.set(title="Annotated nodes", xlabel="Log-odds added")
     for axes in (steps, bars):
         axes.invert_yaxis()
+    if simulated:
+        mark_simulated(figure)
     write_figure(figure, path)

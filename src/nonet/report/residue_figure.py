@@ -4,13 +4,13 @@ import textwrap
 
 from nonet.io.atomic import PathLike
 from nonet.prediction.residues.weights import Residues
-from nonet.report.style import GREY, PALETTE, new_figure, styled, write_figure
+from nonet.report.style import GREY, PALETTE, mark_simulated, new_figure, styled, write_figure
 
 _HOMOLOGUES, _NAMED_PEAKS = 8, 12
 
 
 @styled()
-def draw_residues(residues: Residues, path: PathLike) -> None:
+def draw_residues(residues: Residues, path: PathLike, *, simulated: bool = False) -> None:
     """Draw the weights along the protein, over the homologues that have the term."""
     table, homologues = residues.table, residues.homologues[:_HOMOLOGUES]
     heights = [2.4, 0.5 + 0.22 * len(homologues)]
@@ -43,4 +43,6 @@ def draw_residues(residues: Residues, path: PathLike) -> None:
         else "No homologue has the term",
     )
     ranges.set_xticks([x for x in ranges.get_xticks() if 0 <= x <= len(table)])
+    if simulated:
+        mark_simulated(figure)
     write_figure(figure, path)
