@@ -1,4 +1,9 @@
-from nonet.cli.progress import Job, Progress
+import logging
+import os
+from stat import S_ISCHR
+from types import SimpleNamespace
+
+from nonet.cli.progress import Job, LogHandler, Progress
 
 
 def test_time_left_follows_each_rules_pace_and_the_jobs_side_by_side():
@@ -13,3 +18,14 @@ def test_time_left_follows_each_rules_pace_and_the_jobs_side_by_side():
     assert progress.seconds_left(61) == 360.5
     assert progress.line(61) == "4 of 17 steps done, about 6 min left"
     assert progress.is_done("datasets") and not progress.is_done("training")
+
+
+def test_a_dry_run_ends_quietly_when_its_reader_has_left(monkeypatch):
+    reading, writing = os.pipe()
+    os.close(reading)
+    handler = LogHandler(SimpleNamespace(dryrun=True), None)
+    with os.fdopen(writing, "w") as pipe:
+        monkeypatch.setattr("sys.stdout", pipe)
+        handler.emit(logging.makeLogRecord({"msg": "Job stats"}))
+        print("the rest of the plan", flush=True)
+        assert S_ISCHR(os.fstat(writing).st_mode)

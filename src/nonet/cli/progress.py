@@ -1,6 +1,7 @@
 """A logger plugin for Snakemake that shows stages, progress and time left, and errors in brief."""
 
 import logging
+import os
 import re
 import shutil
 import sys
@@ -114,7 +115,7 @@ class LogHandler(LogHandlerBase):
         facts, text = vars(record), record.getMessage()
         event = facts.get("event")
         if self.common_settings.dryrun:
-            print(self.format(record))
+            _print_plan(self.format(record))
         elif "results" in facts:
             self._results = Path(facts["results"])
         elif event == LogEvent.RUN_INFO and "stats" in facts:
@@ -189,7 +190,7 @@ class LogHandler(LogHandlerBase):
         elif self._succeeded and self._results:
             if self._progress.planned:
                 self._say("Finished.", timed=True)
-            self._say(what_next(self._results))
+            self._say(_what_next(self._results))
 
     def _tick(self) -> None:
         while not self._closing.wait(1):
@@ -220,7 +221,14 @@ class LogHandler(LogHandlerBase):
         return f"[{minutes:3}:{seconds:02}]"
 
 
-def what_next(results: Path) -> str:
+def _print_plan(text: str) -> None:
+    try:
+        print(text, flush=True)
+    except BrokenPipeError:  # The reader has had enough, as with `| head`.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _what_next(results: Path) -> str:
     report = results / "report.html"
     lines = [f"Open {report}" if report.exists() else f"The results are in {results}/"]
     if (results / "model").is_dir():
