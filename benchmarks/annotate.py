@@ -17,9 +17,8 @@ from nonet.approaches.fusion.training import node_folds
 from nonet.approaches.in_memory import InMemory
 from nonet.benchmarking import settings_for
 from nonet.graph.annotations import only_columns, only_rows
-from nonet.io.arrays import prefixed
 from nonet.prediction.new_sequences import sequence_rows
-from nonet.prediction.unseen import EMBEDDED, Unseen
+from nonet.prediction.unseen import Unseen
 from nonet.proteins.search import search
 
 REMOVED, FOR_DESIGN, LARGEST, FIRST = 1500, 1000, 1000, 3
@@ -71,8 +70,7 @@ def main():
     picks = {"annotate": annotated(unseen, sequences)}
     if source := data.evidence.get("language_model"):
         source = replace(source, values=source.values * kept[:, None])
-        embedded = Unseen.learn(rest, homologues, folds, 0, source)
-        unseen.weights |= prefixed(embedded.weights, EMBEDDED)
+        unseen = Unseen.learn(rest, homologues, folds, 0, source)
         picks["annotate, language model"] = annotated(unseen, sequences)
     ours = list(picks)
 

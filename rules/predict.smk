@@ -19,9 +19,7 @@ PREDICTION_FILES = [
     f"{folder}/{name}" for folder in PREDICTED for name in (*PREDICTION_OUTPUTS.values(), "model")
 ]
 # `Model` imports these by name.
-PREDICTION_CODE = [
-    f"nonet.prediction.{name}" for name in ("all_terms", "tables", "explanation", "lists.sources")
-]
+PREDICTION_CODE = [f"nonet.prediction.{name}" for name in ("all_terms", "tables", "explanation")]
 
 
 rule predict_all_terms:

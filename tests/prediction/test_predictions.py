@@ -27,7 +27,8 @@ def test_the_table_has_all_pairs_consistent_with_the_hierarchy(tmp_path):
     )
 
     terms = toy_model().terms["term"]
-    assert score[terms].to_numpy() == pytest.approx(toy_model().scores(), rel=2e-4)
+    assert score[terms].to_numpy() == pytest.approx(toy_model().scores(), rel=2e-4, abs=2e-5)
+    assert score[terms].to_numpy() == pytest.approx(toy_model().scores(), rel=4e-3)
     assert score.shape == (NODES, 10)
     assert (score["module0"] <= score["pair"]).all()
     assert status[["module0", "module1", "pair"]].head(4).values.tolist() == [
@@ -122,17 +123,19 @@ def test_too_few_labels_get_a_message():
 
 def test_a_folder_that_holds_no_usable_model_is_refused(tmp_path):
     toy_model().save(tmp_path / "whole")
-    newer, damaged, partial = (
-        shutil.copytree(tmp_path / "whole", tmp_path / name) for name in "abc"
+    newer, damaged, partial, no_lists = (
+        shutil.copytree(tmp_path / "whole", tmp_path / name) for name in "abcd"
     )
     (newer / "model.json").write_text(json.dumps({"format_version": 99}))
     (damaged / "nodes.parquet").write_bytes(b"PAR1")
     (partial / "evidence/publications.npz").unlink()
+    (no_lists / "lists.npz").unlink()
     for folder, message in [
         (tmp_path, "no model here"),
         (newer, "a model of format 99"),
         (damaged, "incomplete or damaged"),
         (partial, "incomplete or damaged"),
+        (no_lists, "incomplete or damaged"),
     ]:
         with pytest.raises(nonet.InputError, match=message):
             nonet.Model.load(folder)

@@ -7,7 +7,7 @@ log_to(snakemake.log[0])
 output, settings = snakemake.output, snakemake.params.settings
 model = Model.fit(Dataset.open(dict(snakemake.input.items()), settings), threads=snakemake.threads)
 model.save(output.model)
-predictions = model.predictions()
+predictions = model.predictions(snakemake.threads)
 predictions.save(output.predictions)
 write_table(predictions.terms, output.terms)
 write_table(predictions.calibration(), output.calibration)

@@ -1,6 +1,7 @@
 """Fit fusion to all common terms of a dataset."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from functools import partial
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -13,13 +14,15 @@ from nonet.errors import InputError
 from nonet.evaluation.measures import average_precision
 from nonet.features.catalog import FUSION_NEEDS
 from nonet.features.evidence_views import all_views
+from nonet.features.fusion_views import homologue_bits
 from nonet.features.views import Views
-from nonet.io.arrays import Arrays, prefixed
+from nonet.io.arrays import Arrays
 from nonet.prediction.aspects import Aspect, forecast_scale
 from nonet.prediction.folder import Model
 from nonet.prediction.forecast import Past, learn_forecast, past_candidates
+from nonet.prediction.lists.sources import list_arrays
 from nonet.prediction.statuses import NEW, pair_statuses
-from nonet.prediction.unseen import EMBEDDED, Unseen
+from nonet.prediction.unseen import Unseen
 
 MAX_PAIRS = 1_500_000_000
 
@@ -37,10 +40,8 @@ def fit(
         if not data.curated:  # A label that is large enough to be tested is predicted too.
             min_positives = min(min_positives, config["own"]["min_label_size"])
     columns = _common_terms(data, min_positives)
-    study, left_out = (
-        InMemory.of(data, config, threads),
-        config["fusion"]["without"] if without is None else list(without),
-    )
+    study = InMemory.of(data, config, threads)
+    left_out = config["fusion"]["without"] if without is None else list(without)
     with threadpool_limits(1):  # The order of sums must not depend on the cores.
         known = data.known if data.earlier else None
         views = all_views(study.inputs(FUSION_NEEDS), known, left_out, threads)
@@ -49,9 +50,7 @@ def fit(
             inputs = study.inputs(FUSION_NEEDS, earlier=True)
             earlier = all_views(inputs, data.earlier.known, left_out, threads)
     seed = config["seed"] if seed is None else seed
-    model = fit_views(data, views, columns, seed, threads, earlier)
-    model.without = left_out
-    return model
+    return fit_views(data, views, columns, seed, threads, earlier, left_out)
 
 
 def fit_views(
@@ -61,8 +60,12 @@ def fit_views(
     seed: int,
     threads: int,
     earlier_views: Views | None = None,
+    without: Collection[str] = (),
 ) -> Model:
-    """Fit the terms in `columns`, one aspect at a time, and score all pairs."""
+    """Fit the terms in `columns`, one aspect at a time, and score all pairs.
+
+    Gene lists leave out the sources in `without`, as the views do.
+    """
     folds, letters = node_folds(data.nodes, seed), data.hierarchy.aspects[columns]
     nodes, weights, pasts = np.arange(len(folds)), [], list[Past]()
     scores = np.empty((len(columns), len(nodes)), np.float32)
@@ -82,16 +85,19 @@ def fit_views(
                 aspect.put_forecasts(found, lifts, new, terms)
             scores[letters == letter] = found
             weights.append(aspect.weights)
-        model = Model(
-            data, views, folds, weights, seed, past_candidates(data, pasts, views), scores
-        )
-        if model.homologues is not None and (data.nodes["sequence"] != "").any():
-            model.for_unseen = Unseen.learn(data, model.homologues, folds, seed).weights
-            if "language_model" in model.sources:
-                source = data.evidence["language_model"]
-                embedded = Unseen.learn(data, model.homologues, folds, seed, source)
-                model.for_unseen |= prefixed(embedded.weights, EMBEDDED)
-    return model
+        past = past_candidates(data, pasts, views)
+        for_unseen = _learn_unseen(data, views, folds, seed)
+    for_lists = partial(list_arrays, data, without)
+    return Model(data, views, folds, weights, seed, past, for_unseen, for_lists, scores)
+
+
+def _learn_unseen(data: Dataset, views: Views, folds: np.ndarray, seed: int) -> Arrays:
+    homologues = homologue_bits(views)
+    if homologues is None or not (data.nodes["sequence"] != "").any():
+        return {}
+    is_embedded = any("language_model" in view.sources for view in views.values())
+    language_model = data.evidence["language_model"] if is_embedded else None
+    return Unseen.learn(data, homologues, folds, seed, language_model).weights
 
 
 def _accuracy(aspect: Aspect, scores: np.ndarray) -> Arrays:

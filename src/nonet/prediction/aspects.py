@@ -143,7 +143,7 @@ class Aspect:
         A parent that the node already has caps nothing, as its score was made without knowing so.
         """
         for row, (level, slope) in enumerate(self.weights["scale"][terms]):
-            scores[row, new[row]] = expit(level + slope * lifts[row, new[row]])
+            np.copyto(scores[row], expit(level + slope * lifts[row]), where=new[row])
         for term, parent in self._descending(terms):
             np.minimum(
                 scores[term], scores[parent], out=scores[term], where=new[term] & new[parent]
@@ -196,9 +196,14 @@ def forecast_scale(scores: np.ndarray, lifts: np.ndarray, new: np.ndarray) -> np
     """
     scale = np.ones((len(scores), 2), np.float32)
     for row in np.flatnonzero(new.any(1)):
-        anchors = np.quantile(scores[row, new[row]], _ANCHORS).astype(float)
-        middle, top = logit(np.clip(anchors, 1e-12, 1 - 1e-6))
-        low, high = np.quantile(lifts[row, new[row]], _ANCHORS)
+        middle, top = logit(np.clip(_anchors(scores[row][new[row]]), 1e-12, 1 - 1e-6))
+        low, high = _anchors(lifts[row][new[row]])
         slope = max(top - middle, 0.01) / max(high - low, 0.01)
         scale[row] = middle - slope * low, slope
     return scale
+
+
+def _anchors(values: np.ndarray) -> np.ndarray:
+    """Sorting is several times quicker than the partitions of `np.quantile`."""
+    places = np.multiply(_ANCHORS, len(values) - 1)
+    return np.interp(places, np.arange(len(values)), np.sort(values))

@@ -14,6 +14,7 @@ from nonet.approaches.fusion.experts import Panel, Vote
 from nonet.approaches.fusion.scoring import Scorer
 from nonet.errors import InputError
 from nonet.features.views import View, Views
+from nonet.parallel import map_threads
 from nonet.prediction.aspects import Aspect
 from nonet.prediction.folder import Model
 from nonet.prediction.groups import Choice
@@ -103,27 +104,33 @@ def explain(
     )
 
 
-def reasons(model: Model, nodes: np.ndarray, terms: np.ndarray, evidence: Choice) -> pd.DataFrame:
+def reasons(
+    model: Model, nodes: np.ndarray, terms: np.ndarray, evidence: Choice, threads: int | None
+) -> pd.DataFrame:
     """Return each pair's main `source`, and the annotated nodes that voted most for it."""
     sources, because = np.full(len(nodes), "", object), np.full(len(nodes), "", object)
     symbols, left_out = model.data.nodes["symbol"].to_numpy(object), model.left_out(evidence)
     (rows, row), (columns, column) = (np.unique(x, return_inverse=True) for x in (nodes, terms))
     new = model.statuses(rows, columns)[row, column] == NEW
+    batches = []
     for aspect, places, own in model.by_aspect(terms):
         for some, scorer, _ in _scorers(aspect, nodes[places], new[places], left_out):
-            split, rank = _split(scorer.views), np.unique(own[some], return_inverse=True)[1]
             # The work grows with a batch's terms times its nodes.
+            rank = np.unique(own[some], return_inverse=True)[1]
             batch = rank // (_TERMS_A_BATCH if len(rows) > _TERMS_A_BATCH else len(rank))
-            for number in np.unique(batch):
-                pairs, asked = places[some[batch == number]], own[some[batch == number]]
-                distinct, place = np.unique(nodes[pairs], return_inverse=True)
-                panel = scorer.panel(distinct)
-                shares = scorer.shares(panel, asked, place).sum(1)
-                by_source = shares.T @ split.to_numpy()
-                sources[pairs] = np.where(
-                    by_source.max(1) > 0, split.columns[by_source.argmax(1)], ""
-                )
-                because[pairs] = _names(_votes(panel, asked, place, shares), nodes[pairs], symbols)
+            parts = (some[batch == number] for number in np.unique(batch))
+            batches += [(scorer, places[part], own[part]) for part in parts]
+
+    def fill(batch: tuple[Scorer, np.ndarray, np.ndarray]) -> None:
+        scorer, pairs, asked = batch
+        distinct, place = np.unique(nodes[pairs], return_inverse=True)
+        panel, split = scorer.panel(distinct), _split(scorer.views)
+        shares = scorer.shares(panel, asked, place).sum(1)
+        by_source = shares.T @ split.to_numpy()
+        sources[pairs] = np.where(by_source.max(1) > 0, split.columns[by_source.argmax(1)], "")
+        because[pairs] = _names(_votes(panel, asked, place, shares), nodes[pairs], symbols)
+
+    map_threads(fill, batches, threads)
     return pd.DataFrame({"source": sources, "because": because}, dtype=str)
 
 

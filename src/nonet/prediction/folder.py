@@ -1,8 +1,8 @@
 """`Model`: fusion fitted to a dataset, in one folder that can be copied anywhere."""
 
 import json
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property, partial
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
@@ -56,16 +56,16 @@ class Model:
         weights: list[Arrays],
         seed: int,
         past_candidates: pd.DataFrame,
+        for_unseen: Arrays,
+        for_lists: Callable[[], Arrays],
         scores: np.ndarray | None = None,
     ) -> None:
+        """`for_unseen` is what `Unseen` learnt, and `for_lists` makes or reads `list_arrays`."""
         self.data, self.views, self.folds, self.seed = data, views, folds, seed
         self.aspects = [Aspect(data, views, folds, learnt) for learnt in weights]
         self.columns = np.sort(np.concatenate([aspect.columns for aspect in self.aspects]))
         self.past_candidates, self._scores = past_candidates, scores
-        # What `nonet.prediction.unseen` learnt, for sequences that are no node.
-        self.for_unseen: Arrays = {}
-        self.without: Sequence[str] = ()
-        self._folder: Path | None = None
+        self.for_unseen, self._for_lists = for_unseen, for_lists
 
     @classmethod
     def fit(
@@ -104,13 +104,16 @@ class Model:
             stored, data = load_arrays(folder / "weights.npz"), _open_dataset(folder, facts)
             if len(data.nodes) != len(stored["folds"]):
                 raise ValueError("its files are of different models")
-            weights = [group(stored, str(number)) for number in range(facts["aspects"])]
-            views = unpack(np.load(folder / "views.npz"))  # Each is read when it is first used.
-            past = pd.DataFrame(group(stored, "past"))
-            model = cls(data, views, stored["folds"], weights, facts["seed"], past)
-            model.for_unseen = group(stored, "unseen")
-            model._folder = folder
-            return model
+            return cls(
+                data,
+                unpack(np.load(folder / "views.npz")),  # Each is read when it is first used.
+                stored["folds"],
+                [group(stored, str(number)) for number in range(facts["aspects"])],
+                facts["seed"],
+                pd.DataFrame(group(stored, "past")),
+                group(stored, "unseen"),
+                partial(load_arrays, (folder / "lists.npz").resolve(strict=True)),
+            )
         except InputError:
             raise
         except (ValueError, KeyError, TypeError, OSError, EOFError, BadZipFile) as error:
@@ -171,9 +174,7 @@ class Model:
     @cached_property
     def list_arrays(self) -> Arrays:
         """What gene lists need, and would otherwise compute at each query."""
-        if self._folder and (self._folder / "lists.npz").is_file():
-            return load_arrays(self._folder / "lists.npz")
-        return _call("lists.sources:list_arrays", self.data, self.without)
+        return self._for_lists()
 
     def scores(
         self,
@@ -199,10 +200,13 @@ class Model:
         columns = self.columns[_numbers(terms, len(self.columns))]
         return pair_statuses(self.data, _numbers(nodes, len(self.folds)), columns)
 
-    def reasons(self, nodes: Numbers, terms: Numbers, evidence: Choice = None) -> pd.DataFrame:
+    def reasons(
+        self, nodes: Numbers, terms: Numbers, evidence: Choice = None, threads: int | None = 1
+    ) -> pd.DataFrame:
         """Return the main `source`, and the supporting nodes as `because`, of each pair."""
         pairs = np.asarray(nodes, int), np.asarray(terms, int)
-        return _call("explanation:reasons", self, *pairs, evidence)
+        with threadpool_limits(1):
+            return _call("explanation:reasons", self, *pairs, evidence, threads)
 
     def explain(self, protein: str, term: str, drivers: int = 5, evidence: Choice = None) -> Any:
         """Return an `Explanation` of a protein, by any name, and a term, by id or name."""
@@ -216,7 +220,8 @@ class Model:
 
     def predictions(self, threads: int | None = None) -> Any:
         """Return `Predictions`: the tables of all pairs, of calibration and of candidates."""
-        return _call("tables:Predictions", self, self.scores(threads=threads).T, self.statuses().T)
+        scores, statuses = self.scores(threads=threads).T, self.statuses().T
+        return _call("tables:Predictions", self, scores, statuses, threads)
 
     def rank_genes(self, *arguments: Any, **options: Any) -> Any:
         """Rank all nodes by how well they fit a list of genes."""

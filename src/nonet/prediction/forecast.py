@@ -57,8 +57,8 @@ def learn_forecast(aspect: Aspect, earlier_views: Views, seed: int, threads: int
         [nodes[~half], nodes[half]],
         threads,
     )
-    *halves, whole = (
-        learn_from_additions(some, seed) for some in (*lessons, lessons[0] + lessons[1])
+    *halves, whole = map_threads(
+        lambda some: learn_from_additions(some, seed), [*lessons, lessons[0] + lessons[1]], threads
     )
     aspect.weights.update(prefixed(vars(whole), "forecast"), forecast_views=np.array(list(views)))
 

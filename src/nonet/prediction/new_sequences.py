@@ -16,6 +16,7 @@ from nonet.io.atomic import PathLike
 from nonet.io.fasta import read_fasta
 from nonet.io.streams import format_suffix
 from nonet.parallel import thread_count
+from nonet.prediction.explanation import alignment_words
 from nonet.prediction.statuses import NEW, STATUSES
 from nonet.prediction.unseen import BANDS, EMBEDDED, JUDGED_TERMS, Queries, Unseen
 from nonet.proteins.search import search
@@ -52,27 +53,24 @@ def sequence_rows(
     hits = search(texts, data.nodes["sequence"], ranges=True, threads=thread_count(None))
     entries = hits["bits"].to_numpy(np.float32), (hits["query"], hits["target"])
     queries = unseen.queries(texts, sparse.csr_array(entries, (len(texts), len(data.nodes))))
-    targets = data.nodes.iloc[hits["target"]]
+    symbols, lengths = data.nodes["symbol"].tolist(), data.nodes["sequence"].str.len().tolist()
     described = np.array(
         [
-            f"{symbol} ({hit.identity:.0f}% identical over residues {hit.target_start}-"
-            f"{hit.target_end} of its {len(sequence)})"
-            for hit, symbol, sequence in zip(
-                hits.itertuples(), targets["symbol"], targets["sequence"], strict=True
-            )
+            f"{symbols[hit.target]} "
+            f"({alignment_words(hit, len(texts[hit.query]), lengths[hit.target])})"
+            for hit in hits.itertuples()
         ],
         object,
     )
-    starts, target = (
-        np.searchsorted(hits["query"], range(len(texts) + 1)),
-        hits["target"].to_numpy(),
-    )
-    listed = (data.known.listed @ data.hierarchy.ancestors).tocsc()
-    bands, rows, judge = queries.bands, [], np.full(len(texts), unseen)
-    found = []
+    target = hits["target"].to_numpy()
+    starts = np.searchsorted(hits["query"], range(len(texts) + 1))
+    found, judge = [], np.full(len(texts), unseen)
     for model, numbers, asked in _share_out(unseen, texts, queries):
         judge[numbers] = model
         found += [(numbers[row], term, score) for row, term, score in model.best_terms(asked, top)]
+
+    listed = (data.known.listed @ data.hierarchy.ancestors).tocsc()
+    bands, rows = queries.bands, []
     for query, term, score in found:
         own = slice(starts[query], starts[query + 1])
         if bands[query] or queries.lengths[query] >= _SHORTEST_GUESSED:

@@ -36,9 +36,10 @@ class Specificity:
         worth = worth * self.is_specific[columns]
         places = np.argsort(-worth, kind="stable")[:_CONTENDERS]
         worth, above = worth[places], self.data.hierarchy.ancestors[columns[places]]
-        implies = above[:, columns[places]].toarray()
         reached = np.unique(above.indices)
-        branches = above[:, reached[self.is_specific[reached]]].toarray()
+        above = above[:, reached].toarray()
+        implies = above[:, np.searchsorted(reached, columns[places])]
+        branches = above[:, self.is_specific[reached]]
         chosen: list[int] = []
         while len(chosen) < count and worth.max(initial=0) > 0:
             chosen.append(best := int(worth.argmax()))

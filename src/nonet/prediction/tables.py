@@ -9,7 +9,6 @@ import pyarrow as pa
 from pyarrow import parquet
 from scipy.stats import binomtest
 
-from nonet.approaches.fusion.scoring import batches
 from nonet.io.atomic import PathLike, atomic_path
 from nonet.prediction.candidates import choose, forecast_gains, gains
 from nonet.prediction.folder import Model
@@ -25,6 +24,9 @@ HIT_RATE_COLUMNS = [
     *("hit_rate", "low", "high", "chance"),
 ]
 _TOPS = (100, 1000, 10_000)
+# Each row group spells the nodes' names once, and within a page their repeats compress away.
+_ROWS_A_GROUP = 2**22
+_SMALL_SCORE = 2**-7
 _CALIBRATION_EDGES = np.array([0, 0.001, 0.003, 0.01, 0.03, *np.arange(0.05, 1, 0.1).round(2), 1])
 
 
@@ -35,6 +37,7 @@ class Predictions:
     model: Model
     scores: np.ndarray
     status: np.ndarray
+    threads: int | None
 
     @property
     def terms(self) -> pd.DataFrame:
@@ -66,17 +69,20 @@ class Predictions:
         schema = rows(np.arange(1)).schema
         options = {
             "compression": "zstd",
+            "compression_level": 3,
             "use_dictionary": [name for name in schema.names if name != "score"],
             "use_byte_stream_split": ["score"],
             "write_statistics": False,
-            "max_rows_per_page": 2**20,  # Long pages let the repeated names compress away.
+            "max_rows_per_page": _ROWS_A_GROUP,
+            "data_page_size": 4 * _ROWS_A_GROUP,
         }
+        terms, step = np.arange(len(self.terms)), max(_ROWS_A_GROUP // len(nodes), 1)
         with (
             atomic_path(path) as partial,
             parquet.ParquetWriter(partial, schema, **options) as file,
         ):
-            for some in batches(np.arange(len(self.terms)), len(nodes)):
-                file.write_table(rows(some))
+            for some in np.split(terms, terms[step::step]):
+                file.write_table(rows(some), _ROWS_A_GROUP)
 
     def calibration(self) -> pd.DataFrame:
         """Return, for bands of score, labelled nodes' pairs, their mean score and share known."""
@@ -85,7 +91,7 @@ class Predictions:
         for aspect, terms, _ in self.model.by_aspect(np.arange(len(self.scores))):
             labelled = np.flatnonzero(aspect.labels.labelled)
             for term in terms:
-                scores, known = self.scores[term, labelled], self.status[term, labelled] == KNOWN
+                scores, known = self.scores[term][labelled], self.status[term][labelled] == KNOWN
                 band = np.searchsorted(_CALIBRATION_EDGES[1:-1], scores)
                 sums += [np.bincount(band, weights, bands) for weights in (None, scores, known)]
         pairs, score, known = sums
@@ -106,14 +112,16 @@ class Predictions:
                 gain[terms] = gains(scores, chance[terms, None]) * new
         pairs = choose(model.data, model.columns, gain, chance, model.homologues, per_term)
         term, node = pairs["term"].to_numpy(), pairs["node"].to_numpy()
-        pairs["score"], pairs["rank"] = self.scores[term, node], 0
-        for row, same in pairs.groupby("term")["score"]:
-            rivals = np.sort(self.scores[row, self.status[row] == NEW])
-            pairs.loc[same.index, "rank"] = 1 + len(rivals) - np.searchsorted(rivals, same, "right")
+        score, rank = self.scores[term, node], np.empty(len(pairs), int)
+        for row, same in pairs.groupby("term").indices.items():
+            rivals = np.sort(self.scores[row][self.status[row] == NEW])
+            rank[same] = 1 + len(rivals) - np.searchsorted(rivals, score[same], "right")
+        pairs["score"], pairs["rank"] = score, rank
         symbols = nodes["symbol"].to_numpy(object)
         pairs["paralogues"] = [", ".join(symbols[folded]) for folded in pairs["paralogues"]]
         pairs["hit_rate"] = _own_hit_rates(pairs, model.past_candidates)
-        parts = [nodes.iloc[node], self.terms.iloc[term], model.reasons(node, term)]
+        why = model.reasons(node, term, threads=self.threads)
+        parts = [nodes.iloc[node], self.terms.iloc[term], why]
         parts.append(pairs.drop(columns="term").astype({"score": float, "gain": float}))
         table = pd.concat([part.reset_index(drop=True) for part in parts], axis=1)
         return table[CANDIDATE_COLUMNS].round({"score": 4, "gain": 5, "hit_rate": 4})
@@ -136,8 +144,9 @@ class Predictions:
 
 
 def _rounded(scores: np.ndarray) -> np.ndarray:
-    """Keep four significant digits. The rest are noise that takes a third of the file."""
-    return ((scores.view(np.uint32) + 2**10) >> 11 << 11).view(np.float32)
+    """Keep 12 bits of a score, and 7 of a small one. The rest is noise, and most of the file."""
+    dropped = np.where(scores < _SMALL_SCORE, np.uint32(16), np.uint32(11))
+    return ((scores.view(np.uint32) + (1 << dropped - 1)) >> dropped << dropped).view(np.float32)
 
 
 def _own_hit_rates(pairs: pd.DataFrame, past: pd.DataFrame) -> np.ndarray:

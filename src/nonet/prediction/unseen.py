@@ -5,7 +5,8 @@ an aspect's terms, learns instead from whole folds of nodes that are treated as 
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from copy import deepcopy
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -17,7 +18,7 @@ from nonet.dataset.dataset import Dataset
 from nonet.features.similarity import leading_components, scaled_columns, unit_rows
 from nonet.graph.annotations import only_rows
 from nonet.graph.evidence import Evidence
-from nonet.io.arrays import Arrays
+from nonet.io.arrays import Arrays, prefixed
 from nonet.prediction.sequence_space import SequenceSpace, projection
 from nonet.prediction.specific import Specificity
 from nonet.seeds import generator
@@ -31,6 +32,9 @@ _LEAST_LISTED, _LEAST_IN_PROFILE = 3, 10
 _COMPONENTS, _PENALTY = 160, 10.0
 _NEGLIGIBLE = 0.004
 _HIDDEN_A_FOLD, _QUERIES_A_BATCH = 1200, 200
+
+# For each aspect, an expert from whom some nodes are hidden, and some of those that are labelled.
+_Trial = dict[str, tuple["_Expert", np.ndarray]]
 
 
 @dataclass(frozen=True)
@@ -73,17 +77,17 @@ class Unseen:
         seed: int,
         language_model: Evidence | None = None,
     ) -> "Unseen":
-        """Learn from some folds and keep a record of another. Two suffice if they are large."""
-        unseen = cls(data, homologues, projection(language_model) if language_model else {})
-        rng = generator(seed, "unseen")
+        """Learn without a language model and, if there is one, with it."""
+        plain, rng = cls(data, homologues, {}), generator(seed, "unseen")
+        # Two folds suffice if they are large.
         used = 2 if len(folds) > FOLDS * _HIDDEN_A_FOLD else FOLDS
-        *lessons, test = (unseen._hiding(folds == fold, rng) for fold in range(used))
-        for aspect, (expert, hidden) in test.items():
-            examples = [part for lesson in lessons for part in unseen._sample(*lesson[aspect], rng)]
-            if (coefficients := _regression(examples)) is not None:
-                unseen.weights[f"{aspect}/coefficients"] = coefficients
-                unseen.weights[f"{aspect}/record"] = unseen._record(expert, hidden, coefficients)
-        return unseen
+        trials = [plain._hiding(folds == fold, rng) for fold in range(used)]
+        plain._fit(trials, deepcopy(rng))
+        if language_model:
+            embedded = cls(data, homologues, projection(language_model))
+            embedded._fit(trials, rng)
+            plain.weights |= prefixed(embedded.weights, EMBEDDED)
+        return plain
 
     def queries(self, sequences: list[str], bits: sparse.csr_array) -> Queries:
         return Queries(bits, self._space.place(sequences), np.array(list(map(len, sequences))))
@@ -123,18 +127,26 @@ class Unseen:
             experts[aspect] = _Expert(columns, labels, functions, nodes)
         return experts
 
-    def _hiding(
-        self, hidden: np.ndarray, rng: np.random.Generator
-    ) -> dict[str, tuple["_Expert", np.ndarray]]:
-        """Return each aspect's expert without the `hidden` nodes, and some that are labelled."""
+    def _hiding(self, hidden: np.ndarray, rng: np.random.Generator) -> _Trial:
         hierarchy, found = self.data.hierarchy, {}
         for aspect, expert in self._experts(~hidden).items():
-            labelled = self.data.known.trusted @ (
-                (hierarchy.aspects == aspect) & ~hierarchy.is_root
-            )
+            own = (hierarchy.aspects == aspect) & ~hierarchy.is_root
+            labelled = self.data.known.trusted @ own
             nodes = np.flatnonzero(hidden & labelled & (self._nodes.lengths > 0))
             found[aspect] = expert, rng.permutation(nodes)[: _HIDDEN_A_FOLD * expert.can_speak]
         return found
+
+    def _fit(self, trials: list[_Trial], rng: np.random.Generator) -> None:
+        """Learn from all trials but the last, and keep a record of that one."""
+        for aspect in trials[0]:
+            *lessons, test = (
+                (replace(expert, nodes=self._nodes), hidden)
+                for expert, hidden in (trial[aspect] for trial in trials)
+            )
+            examples = [part for lesson in lessons for part in self._sample(*lesson, rng)]
+            if (coefficients := _regression(examples)) is not None:
+                self.weights[f"{aspect}/coefficients"] = coefficients
+                self.weights[f"{aspect}/record"] = self._record(*test, coefficients)
 
     def _truth(self, nodes: np.ndarray) -> sparse.csr_array:
         return self.data.known.trusted[nodes] @ self.data.hierarchy.ancestors
