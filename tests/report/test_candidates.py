@@ -42,7 +42,7 @@ CANDIDATES = [
     (4, "GO:1", 0.60, 2, "sequence", "TP53", 1, True, True),
     (1, "GO:4", 0.30, 1, "literature", "CTSC", 9000, False, False),
 ]
-HIT_RATES = [(False, False, 100, 100, 20), (True, True, 100, 80, 4), (False, False, 10**6, 500, 25)]
+HIT_RATES = [(False, False, 100, 20), (True, True, 80, 4), (False, False, 10**6, 25)]
 
 
 def page_of(data, tables, folder):
@@ -68,10 +68,8 @@ def html(tmp_path_factory):
     columns = "node term score rank source because papers understudied paralogue"
     pairs = pd.DataFrame(CANDIDATES, columns=columns.split()).join(genes, on="node")
     pairs["paralogues"] = ["ERBB2", "", "", "", ""]
-    columns = "understudied_only no_paralogues top candidates confirmed"
-    rates = pd.DataFrame(HIT_RATES, columns=columns.split()).eval(
-        "hit_rate = confirmed / candidates"
-    )
+    columns = "understudied_only no_paralogues top confirmed"
+    rates = pd.DataFrame(HIT_RATES, columns=columns.split()).eval("hit_rate = confirmed / top")
     tables = {
         "candidates": pairs.assign(aspect=pairs["term"].map(dict(zip(ids, aspects, strict=True)))),
         "tables/hit_rates": rates.assign(low=0.01, high=0.3, chance=0.0004),

@@ -1,5 +1,7 @@
 """The `nonet` command. Commands import the library only when they run, so `--help` is quick."""
 
+import atexit
+import gc
 import logging
 import pkgutil
 from typing import Any
@@ -49,3 +51,4 @@ def main(context: click.Context) -> None:
     """Build networks of networks, predict protein function from them, and align networks."""
     if context.invoked_subcommand != "run":  # Snakemake has handlers of its own.
         logging.basicConfig(format="nonet: %(message)s")
+        atexit.register(gc.freeze)  # Spares the last collection, a tenth of a short run.

@@ -1,7 +1,5 @@
 """`nonet predict`."""
 
-import atexit
-import gc
 from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
@@ -86,7 +84,6 @@ def predict(
     """
     from nonet.prediction.gene_list import rank_sets
 
-    atexit.register(gc.freeze)  # Spares the last collection, a tenth of a short run.
     refuse_overwriting([results, genes, negatives], outputs.values())
     say = partial(click.echo, err=any(map(is_stdout, filter(None, outputs.values()))))
     if results.is_dir():
@@ -102,18 +99,15 @@ def predict(
         graph = read_graph(results, network_columns, option="--network-columns")
         say(graph.account)
         known = data = Dataset(*build(graph))
-    # The summary, the page and the pictures show more hits than a short table may hold.
     sets = read_lists(genes, data, say, columns, threshold=threshold, top=top_genes)
     if outputs["picture"] and len(sets) > 1:
         raise click.UsageError("--picture draws one list. For several sets, use --report.")
     against = None
     if negatives:
-        cut = {
-            "threshold": negatives_threshold,
-            "top": negatives_top_genes,
-            "prefix": "--negatives-",
-        }
-        against = only_list(read_lists(negatives, data, say, negatives_columns, **cut), negatives)
+        cut = {"threshold": negatives_threshold, "top": negatives_top_genes}
+        lists = read_lists(negatives, data, say, negatives_columns, prefix="--negatives-", **cut)
+        against = only_list(lists, negatives)
+    # The summary, the page and the pictures show more hits than a short table may hold.
     needed = None if rows is None else max(rows, top or 0, 100)
     rankings = rank_sets(known, sets, against, evidence=evidence, rows=needed)
     say(_account(*rankings.values()) if len(sets) == 1 else _overview(rankings))

@@ -20,7 +20,7 @@ CANDIDATE_COLUMNS = [
     *("papers", "annotations", "understudied", "hit_rate"),
 ]
 HIT_RATE_COLUMNS = [
-    *("understudied_only", "no_paralogues", "top", "candidates", "confirmed"),
+    *("understudied_only", "no_paralogues", "top", "confirmed"),
     *("hit_rate", "low", "high", "chance"),
 ]
 _TOPS = (100, 1000, 10_000)
@@ -137,9 +137,7 @@ class Predictions:
             for top in (*_TOPS[: np.searchsorted(_TOPS, len(kind))], len(kind))[: len(kind)]:
                 hits, chance = kind["confirmed"].head(top).sum(), kind["chance"].head(top).mean()
                 interval = binomtest(hits, top).proportion_ci()
-                rows.append(
-                    (understudied, unrelated, top, top, hits, hits / top, *interval, chance)
-                )
+                rows.append((understudied, unrelated, top, hits, hits / top, *interval, chance))
         return pd.DataFrame(rows, columns=HIT_RATE_COLUMNS).round(6)
 
 

@@ -49,14 +49,14 @@ def track_record(study: Study) -> dict[tuple[bool, bool], str]:
     """Say how the earlier data's candidates fared, under each setting of the two filters."""
     if "tables/hit_rates.tsv" not in study or (rates := study.table("tables/hit_rates.tsv")).empty:
         return {}
-    rates = rates[rates["candidates"] > 0].sort_values("top")
+    rates = rates.sort_values("top")
     quoted = rates[rates["top"] <= max(_QUOTED_TOP, rates["top"].min())]
     sentences = {}
     for row in quoted.to_dict("records"):
         filters = row["understudied_only"], row["no_paralogues"]
         rate, low, high, chance = (percent(row[k]) for k in ("hit_rate", "low", "high", "chance"))
         sentences[filters] = (
-            f"Of the {row['candidates']:,} best {'such ' * any(filters)}candidates that the "
+            f"Of the {row['top']:,} best {'such ' * any(filters)}candidates that the "
             f"earlier data gave, experiments have since confirmed {row['confirmed']:,}, or {rate} "
             f"(95% interval {low} to {high}; by chance {chance}). The others may just be untested."
         )
