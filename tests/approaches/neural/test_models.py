@@ -32,12 +32,12 @@ def device(request, monkeypatch):
     return torch.device(request.param)
 
 
-def assert_same(model, nodes, plain, dropout=None):
+def assert_same(model, nodes, plain, dropout=None, point=POINT):
     """Two models with different weights, as one stack, each against `plain(weights, index)`."""
     random = torch.Generator().manual_seed(0)
     weights = {
         name: (0.3 * torch.randn(2, *start.shape, generator=random)).requires_grad_()
-        for name, start in model.weights(POINT, 3).items()
+        for name, start in model.weights(point, 3).items()
     }
     probe = torch.randn(len(nodes), 3, generator=random)
     moved = {name: weight.to(model.device) for name, weight in weights.items()}
@@ -128,8 +128,11 @@ def test_dropout_keeps_the_mean_at_each_models_rate():
     assert mask.mean((1, 2)).tolist() == pytest.approx([1, 1], abs=0.01)
 
 
-@pytest.mark.parametrize("clusters", [[16, 4], [3], [8, 4, 2]])
-def test_diffpool(data, device, clusters):
+@pytest.mark.parametrize(
+    ("clusters", "hidden"), [([16, 4], 6), ([3], 6), ([8, 4, 2], 6), ([16, 4], 16), ([16], 32)]
+)
+def test_diffpool(data, device, clusters, hidden):
+    """On a CPU, the last two are compiled."""
     settings = {"clusters": clusters, "link_weight": 3.0, "entropy_weight": 0.7}
     non, counts = data.contents["non"], data.contents["l1_gdv"]["counts"]
     nodes = np.array([4, 3, 1, 7, 5, 10])
@@ -142,7 +145,7 @@ def test_diffpool(data, device, clusters):
         return padded, (3.0 * sum(link) + 0.7 * sum(entropy)) / len(nodes)
 
     model = Model([diffpool_encoder(data.contents, settings, device)], device, hidden_layer=True)
-    assert_same(model, nodes, expected)
+    assert_same(model, nodes, expected, point=POINT | {"hidden": hidden})
 
 
 @pytest.mark.parametrize("of_rows", [False, True])

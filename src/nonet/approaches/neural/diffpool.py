@@ -6,11 +6,13 @@ another assigns them to clusters, and the clusters are the nodes of the next, de
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import torch
 from torch import Tensor
 
+from nonet.approaches.neural import first_pooling
 from nonet.approaches.neural.model import (
     Dropout,
     Point,
@@ -21,16 +23,33 @@ from nonet.approaches.neural.model import (
     transform,
 )
 from nonet.approaches.neural.tiles import InnerNetworks, Tiles
+from nonet.simd.lanes import LANES
 
 
 @dataclass(frozen=True)
-class _Chunk:
-    """`real` is 1 at nodes and 0 in the padding; `edges` counts each edge both ways."""
+class _Batch:
+    """Some `networks`, which are laid out once it is known how they will be pooled.
 
-    tiles: Tiles
-    real: Tensor
-    inverse_degree: Tensor
+    `nodes` is at least 1 for each, and `edges` counts each edge both ways.
+    """
+
+    inner: InnerNetworks
+    networks: np.ndarray
+    nodes: Tensor
     edges: Tensor
+
+    @cached_property
+    def chunks(self) -> list[Tiles]:
+        return self.inner.chunks(self.networks)
+
+    @cached_property
+    def packed(self) -> first_pooling.Networks:
+        assert self.inner.matrix is not None
+        offsets, rows = self.inner.rows(self.networks)
+        picked = self.inner.matrix[rows]
+        firsts = np.repeat(self.inner.offsets[self.networks], np.diff(picked.indptr[offsets]))
+        graph = picked.indptr.astype(np.int64), (picked.indices - firsts).astype(np.uint32)
+        return first_pooling.Networks(self.inner.features.take(rows, axis=0), offsets, *graph)
 
 
 @dataclass(frozen=True)
@@ -59,28 +78,28 @@ class DiffPool:
             weights |= linear_weights(f"{block}.second", 2 * hidden, width)
         return weights
 
-    def prepare(self, nodes: np.ndarray) -> list[_Chunk]:
-        chunks = []
-        for tiles in self.inner.chunks(nodes):
-            real = tiles.features[None, :, :, -1:].contiguous()
-            degrees = tiles.propagate(real)
-            edges = tiles.total(degrees.sum(2))[0, :, 0]
-            chunks.append(_Chunk(tiles, real, 1 / degrees.clamp(min=1), edges))
-        return chunks
+    def prepare(self, nodes: np.ndarray) -> _Batch:
+        inner = self.inner
+        assert inner.matrix is not None
+        counts = np.maximum(inner.sizes, 1), np.diff(inner.matrix.indptr[inner.offsets])
+        sizes = (torch.as_tensor(count[nodes], device=inner.device).float() for count in counts)
+        return _Batch(inner, nodes, *sizes)
 
-    def activations(self, point: Point, batch: list[_Chunk]) -> int:
-        nodes = sum(chunk.real.numel() for chunk in batch)
-        clusters = sum(len(chunk.edges) for chunk in batch) * sum(self.clusters)
+    def activations(self, point: Point, batch: _Batch) -> int:
         hidden, output = point["hidden"], point["output"]
-        return nodes * (4 * hidden + 16 * self.clusters[0]) + 12 * clusters * (hidden + output)
+        nodes = self.inner.tiles(batch.networks).sum() * self.inner.tile_size
+        of_nodes = 0 if self._is_compiled(hidden) else nodes * (4 * hidden + 16 * self.clusters[0])
+        return int(of_nodes) + 12 * len(batch.networks) * sum(self.clusters) * (hidden + output)
 
     def encode(
-        self, weights: Weights, batch: list[_Chunk], dropout: Dropout | None
+        self, weights: Weights, batch: _Batch, dropout: Dropout | None
     ) -> tuple[Tensor, Tensor | float]:
-        pooled = zip(*(_pool_sparse(weights, chunk) for chunk in batch), strict=True)
-        features, links, overlaps, masses, entropy = (torch.cat(parts, dim=1) for parts in pooled)
-        nodes = torch.cat([chunk.tiles.sizes for chunk in batch])
-        edges = torch.cat([chunk.edges for chunk in batch])
+        if self._is_compiled(weights["embed0.first"].shape[2]):
+            features, links, overlaps, entropy = _pool_compiled(weights, batch.packed)
+        else:
+            pooled = zip(*(_pool_tiles(weights, tiles) for tiles in batch.chunks), strict=True)
+            features, links, overlaps, entropy = (torch.cat(parts, dim=1) for parts in pooled)
+        nodes, edges, masses = batch.nodes, batch.edges, overlaps.sum(3, keepdim=True)
         # The second layer is linear, so it can follow the pooling, on far fewer rows.
         features = transform(features, weights["embed0.second"])
         features = features + masses * weights["embed0.second.bias"][:, None]
@@ -102,6 +121,9 @@ class DiffPool:
         [embedded] = _dense_blocks(weights, features, links, f"embed{len(self.clusters)}")
         return embedded.mean(2), penalty
 
+    def _is_compiled(self, hidden: int) -> bool:
+        return self.inner.device.type == "cpu" and self.clusters[0] == LANES and not hidden % LANES
+
     def _penalty(
         self, squares: Tensor, links: Tensor, overlaps: Tensor, entropy: Tensor, nodes: Tensor | int
     ) -> Tensor | float:
@@ -113,29 +135,39 @@ class DiffPool:
         return ((self.link_weight * error + self.entropy_weight * entropy) / nodes).mean(1)
 
 
-def _pool_sparse(weights: Weights, chunk: _Chunk) -> tuple[Tensor, ...]:
-    """Return for each network Sᵀ[mean of H over neighbours, H], SᵀAS, SᵀS, Sᵀ1 and S's entropy.
+def _pool_tiles(weights: Weights, tiles: Tiles) -> tuple[Tensor, ...]:
+    """Return for each network Sᵀ[mean of H over neighbours, H], SᵀAS, SᵀS and S's entropy.
 
     Only assignments, which are narrow, ever pass along the edges.
     """
-    tiles, inputs = chunk.tiles, chunk.tiles.features[None]
+    inputs = tiles.features[None]
+    real = inputs[..., -1:]
     hidden = transform(inputs, weights["assign0.first"]).relu()
     around, own = (transform(hidden, half) for half in weights["assign0.second"].chunk(2, dim=1))
     own = own + weights["assign0.second.bias"][:, None]
-    logs = torch.addcmul(own, tiles.propagate(around), chunk.inverse_degree).log_softmax(3)
-    shares = logs.exp() * chunk.real
-    spread = tiles.propagate(shares * chunk.inverse_degree)
+    logs = torch.addcmul(own, tiles.propagate(around), tiles.inverse_degree).log_softmax(3)
+    shares = logs.exp() * real
+    spread = tiles.propagate(shares * tiles.inverse_degree)
 
     hidden = transform(inputs, weights["embed0.first"]).relu()
-    features = torch.cat([tiles.total(spread.mT @ hidden), tiles.total(shares.mT @ hidden)], dim=3)
-    overlaps = tiles.total(shares.mT @ shares)
     return (
-        features,
+        torch.cat([tiles.total(spread.mT @ hidden), tiles.total(shares.mT @ hidden)], dim=3),
         tiles.total(shares.mT @ tiles.propagate(shares)),
-        overlaps,
-        overlaps.sum(3, keepdim=True),
+        tiles.total(shares.mT @ shares),
         -tiles.total((shares * logs).sum((2, 3))[:, :, None])[:, :, 0],
     )
+
+
+def _pool_compiled(weights: Weights, networks: first_pooling.Networks) -> tuple[Tensor, ...]:
+    """The same as `_pool_tiles`."""
+    features, squares, entropy = first_pooling.pooled(
+        networks,
+        torch.cat([weights["assign0.first"], weights["embed0.first"]], dim=2),
+        torch.cat(weights["assign0.second"].chunk(2, dim=1), dim=2),
+        weights["assign0.second.bias"],
+    )
+    overlaps, links = squares.chunk(2, dim=2)
+    return torch.cat(features.chunk(2, dim=2), dim=3), links, overlaps, entropy
 
 
 def _dense_blocks(weights: Weights, features: Tensor, links: Tensor, *blocks: str) -> list[Tensor]:

@@ -42,6 +42,12 @@ class Tiles:
         assert self.matrix is not None
         return (self.matrix @ values.flatten(1, 2)).view_as(values)
 
+    @cached_property
+    def inverse_degree(self) -> Tensor:
+        """It is `(tiles, tile size, 1)`, and 1 at a node without neighbours."""
+        assert self.matrix is not None
+        return 1 / self.matrix.rows.indptr.diff().clamp(min=1).view(*self.features.shape[:2], 1)
+
 
 @dataclass(frozen=True)
 class InnerNetworks:
@@ -70,6 +76,13 @@ class InnerNetworks:
         """How many tiles each network takes. An empty one takes a tile of padding."""
         return np.maximum(-(-self.sizes[networks] // self.tile_size), 1)
 
+    def rows(self, networks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Return the offsets of `networks` once they are put end to end, and their rows."""
+        sizes = self.sizes[networks]
+        offsets = np.concatenate([[0], np.cumsum(sizes)])
+        shifts = np.repeat(self.offsets[networks] - offsets[:-1], sizes)
+        return offsets, np.arange(offsets[-1]) + shifts
+
     def chunks(self, networks: np.ndarray, *, with_matrix: bool = True) -> list[Tiles]:
         """Lay out `networks`, in order, in chunks of the size that suits the device."""
         if not len(networks):
@@ -84,9 +97,8 @@ class InnerNetworks:
         sizes, tiles = self.sizes[networks], self.tiles(networks)
         first_tiles = np.concatenate([[0], np.cumsum(tiles)])
         count, width = first_tiles[-1], self.features.shape[1]
-        rank = np.arange(sizes.sum()) - np.repeat(np.cumsum(sizes) - sizes, sizes)
-        nodes = np.repeat(self.offsets[networks], sizes) + rank
-        places = np.repeat(first_tiles[:-1] * self.tile_size, sizes) + rank
+        _, nodes = self.rows(networks)
+        places = nodes + np.repeat(first_tiles[:-1] * self.tile_size - self.offsets[networks], sizes)
 
         features = np.zeros((count * self.tile_size, width), np.float32)
         features[places] = self.features.take(nodes, axis=0)

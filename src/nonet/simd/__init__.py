@@ -1,0 +1,1 @@
+"""Small matrix products in vector registers, for work on which BLAS and scipy are slow."""
