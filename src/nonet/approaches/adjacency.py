@@ -11,6 +11,7 @@ from nonet.approaches.newton import fit_logistic
 from nonet.approaches.problem import Inputs, Outcome
 from nonet.approaches.tuning import Choice, Scorer, remembering, tuned
 from nonet.evaluation.problem import Labelled, Problem
+from nonet.simd.products import times
 
 # Rows are divided by degree ** damping, then scaled to a mean squared length of 1.
 GRID = [
@@ -35,12 +36,14 @@ def scorer(inputs: Inputs) -> Scorer:
 def regression_scores(
     adjacency: sparse.csr_array, train: Labelled, choices: Sequence[Choice], nodes: np.ndarray
 ) -> Iterator[np.ndarray]:
-    degree = np.maximum(adjacency.sum(1), 1)
+    degree, known = np.maximum(adjacency.sum(1), 1), adjacency[train.nodes]
+    used = np.flatnonzero(known.sum(0))  # Any other partner's weight would stay at zero.
+    known, scored = known[:, used], adjacency[nodes][:, used]
+    constant = sparse.csr_array(np.ones((len(train.nodes), 1), np.float32))
     for damping, same in groupby(choices, lambda choice: choice["damping"]):
         scale = degree**-damping / np.sqrt(np.mean(degree ** (1 - 2 * damping)))
-        constant = np.ones((len(degree), 1), np.float32)
-        rows = sparse.hstack([sparse.diags_array(scale) @ adjacency, constant], format="csr")
-        known, scored, weights = rows[train.nodes], rows[nodes], None
+        rows = sparse.hstack([sparse.diags_array(scale[train.nodes]) @ known, constant], "csr")
+        weights = None
         for choice in same:
-            weights = fit_logistic(known, train.labels, choice["penalty"], weights, _TOLERANCE)
-            yield scored @ weights
+            weights = fit_logistic(rows, train.labels, choice["penalty"], weights, _TOLERANCE)
+            yield scale[nodes, None] * times(scored, weights[:-1]) + weights[-1]

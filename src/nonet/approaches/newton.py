@@ -5,8 +5,10 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 
 from nonet.graph.tasks import POSITIVE, UNKNOWN
+from nonet.simd.products import times
 
 _NEWTON_STEPS, _INNER_STEPS, _HALVINGS = 50, 30, 20
 # More columns at a time no longer fit in the processor's cache.
@@ -31,16 +33,17 @@ def fit_logistic(
     weights[-1] = np.log((target.sum(0) + 0.5) / (known.sum(0) - target.sum(0) + 0.5))
     if start is not None:
         weights[:] = start
-    squares = (rows * rows).T
-    for first in range(0, labels.shape[1], _COLUMNS):
-        some = np.s_[:, first : first + _COLUMNS]
-        columns = (np.array(part[some], np.float32, order="C") for part in (target, known, weights))
-        weights[some] = _newton(rows, squares, ridge, tolerance, *columns)
+    turned = rows.T.tocsr() if sparse.issparse(rows) else rows.T
+    matrices, tasks = (rows, turned, turned**2), labels.shape[1]
+    for some in np.array_split(np.arange(tasks), -(-tasks // _COLUMNS)):
+        columns = (np.array(m[:, some], np.float32, order="C") for m in (target, known, weights))
+        weights[:, some] = _newton(*matrices, ridge, tolerance, *columns)
     return weights
 
 
 def _newton(
     rows: Any,
+    turned: Any,
     squares: Any,
     ridge: np.ndarray,
     tolerance: float,
@@ -55,20 +58,21 @@ def _newton(
         return losses.sum(0, dtype=float) + (ridge * candidate**2).sum(0, dtype=float) / 2
 
     def hessian(curvature: np.ndarray, vector: np.ndarray) -> np.ndarray:
-        return rows.T @ (curvature * (rows @ vector)) + ridge * vector
+        return times(turned, curvature * times(rows, vector)) + ridge * vector
 
     enough = tolerance * np.sqrt(target.sum(0) + 1)
-    logits = rows @ weights
+    logits = times(rows, weights)
     reached = objective(weights, logits)
     for _ in range(_NEWTON_STEPS):
         chance = (1 + np.tanh(logits / 2)) / 2
-        gradient = rows.T @ (known * (chance - target)) + ridge * weights
+        gradient = times(turned, known * (chance - target)) + ridge * weights
         active = np.linalg.norm(gradient, axis=0) > enough
         if not active.any():
             break
         curvature = known * chance * (1 - chance)
-        step = _solve(partial(hessian, curvature), squares @ curvature + ridge, -gradient * active)
-        change, before = rows @ step, reached
+        diagonal = times(squares, curvature) + ridge
+        step = _solve(partial(hessian, curvature), diagonal, -gradient * active)
+        change, before = times(rows, step), reached
         length = np.ones(len(active), np.float32)
         for _ in range(_HALVINGS):
             moved = weights + length * step, logits + length * change
@@ -81,7 +85,7 @@ def _newton(
 
 
 def _solve(
-    times: Callable[[np.ndarray], np.ndarray], diagonal: np.ndarray, residual: np.ndarray
+    hessian: Callable[[np.ndarray], np.ndarray], diagonal: np.ndarray, residual: np.ndarray
 ) -> np.ndarray:
     """Preconditioned conjugate gradients on each column, until its residual falls tenfold."""
     dot = partial(np.einsum, "ij,ij->j")
@@ -89,13 +93,14 @@ def _solve(
     size = dot(residual, direction)
     goal = size / 100
     for _ in range(_INNER_STEPS):
-        image = times(direction)
+        image = hessian(direction)
         length = size / np.maximum(dot(direction, image), 1e-30)
         solution += length * direction
-        residual = residual - length * image
+        residual -= length * image
         scaled = residual / diagonal
         size, previous = dot(residual, scaled), size
         if (size <= goal).all():
             break
-        direction = scaled + size / np.maximum(previous, 1e-30) * direction
+        direction *= size / np.maximum(previous, 1e-30)
+        direction += scaled
     return solution

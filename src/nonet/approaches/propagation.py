@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import groupby, product
+from itertools import product
 
 import numpy as np
 from scipy import sparse
@@ -11,6 +11,7 @@ from nonet.approaches.problem import Inputs, Outcome
 from nonet.approaches.tuning import Choice, tuned
 from nonet.evaluation.problem import Labelled, Problem
 from nonet.graph.tasks import POSITIVE
+from nonet.simd.products import times
 
 # A step is D^-damping A D^(damping - 1): the walk itself at 0, and kinder to small nodes above.
 GRID = [
@@ -29,14 +30,23 @@ def fit_score(inputs: Inputs, problems: Sequence[Problem]) -> Iterator[Outcome]:
 def walk_scores(
     adjacency: sparse.csr_array, train: Labelled, choices: Sequence[Choice], nodes: np.ndarray
 ) -> Iterator[np.ndarray]:
-    """Sum each walk's series from its first step on. All restarts share the steps."""
-    degree = np.maximum(adjacency.sum(1), 1e-6)[:, None]
-    for damping, same in groupby(choices, lambda choice: choice["damping"]):
-        onward = 1 - np.array([choice["restart"] for choice in same])[:, None, None]
-        state = np.zeros((len(degree), train.labels.shape[1]), np.float32)
-        state[train.nodes] = train.labels == POSITIVE
-        scores = np.zeros((len(onward), len(nodes), state.shape[1]))
-        for step in range(1, 2 + int(np.log(_TOLERANCE) / np.log(onward.max()))):
-            state = degree**-damping * (adjacency @ (degree ** (damping - 1) * state))
-            scores += (1 - onward) * onward**step * state[nodes]
-        yield from scores
+    """Sum each walk's series from its first step on.
+
+    k steps are D^(1 - damping) (D^-1 A)^k D^(damping - 1), so all choices take them together.
+    """
+    degree = np.maximum(adjacency.sum(1), np.float32(1e-6))[:, None]
+    dampings = sorted({choice["damping"] for choice in choices})
+    positive = np.zeros((len(degree), train.labels.shape[1]), np.float32)
+    positive[train.nodes] = train.labels == POSITIVE
+    state = np.hstack([degree ** (damping - 1) * positive for damping in dampings])
+    scores = np.zeros((len(choices), len(nodes), positive.shape[1]))
+    lasts = [1 + int(np.log(_TOLERANCE) / np.log(1 - choice["restart"])) for choice in choices]
+    for step in range(1, 1 + max(lasts)):
+        state = times(adjacency, state) / degree
+        reached = dict(zip(dampings, np.hsplit(state[nodes], len(dampings)), strict=True))
+        for total, choice, last in zip(scores, choices, lasts, strict=True):
+            if step <= last:
+                restart = choice["restart"]
+                total += restart * (1 - restart) ** step * reached[choice["damping"]]
+    for total, choice in zip(scores, choices, strict=True):
+        yield degree[nodes] ** (1 - choice["damping"]) * total

@@ -13,10 +13,12 @@ from scipy import sparse
 from nonet.approaches.fusion.labels import Labels
 from nonet.features.similarity import scaled_columns
 from nonet.features.views import View, Views
+from nonet.simd.products import add_product, times
 
 # A few labels may each rest on another source, so trust is then measured term by term. Over the
 # thousands of terms of an ontology, that gained nothing.
 _FEW_TERMS, _MOST_WITNESSES = 64, 4000
+_CELLS_IN_CACHE = 2**15
 
 
 @dataclass(frozen=True)
@@ -47,11 +49,11 @@ class Vote:
         self._total = support / (support + 1)
 
     def estimate(self, labels: sparse.csr_array, means: np.ndarray, out: np.ndarray) -> None:
+        np.outer(-means, self._total, out=out)
         if out.shape[1] == 1:  # A dense column is several times quicker.
-            out[:] = labels @ self._weights.toarray()
+            out += labels @ self._weights.toarray()
         else:
-            (labels @ self._weights).toarray(out=out)
-        out -= np.outer(means, self._total)
+            add_product(labels, self._weights, out)
 
     def weights(self) -> sparse.csr_array:
         """Return `(nodes, rows)`."""
@@ -69,23 +71,25 @@ class Ridge:
         share = np.float32(visible @ view.present / max(view.present.sum(), 1))
         self._block, self._rows = view.values, rows
         own = view.values[rows]
-        self._solved = own / (share * view.strengths + 1)
+        # With minus the total weight as a last column, one product also centres the labels.
+        self._factors = np.empty((len(rows), own.shape[1] + 1), np.float32)
+        self._solved = np.divide(own, share * view.strengths + 1, out=self._factors[:, :-1])
         self._own = np.einsum("ij,ij->i", self._solved, own) * visible[rows]
         self._weights: np.ndarray | None = None
         if len(rows) == 1:  # One pass over the block, and not two.
             self._total = visible @ self.weights()
         else:
-            self._total = self._solved @ (visible @ view.values) - self._own
+            self._total = self._solved @ _visible_sum(view.values, visible) - self._own
+        self._factors[:, -1] = -self._total
 
     def estimate(self, labels: sparse.csr_array, means: np.ndarray, out: np.ndarray) -> None:
         if self._weights is not None or len(self._rows) * len(self._block) < labels.nnz:
-            out[:] = labels @ self.weights()
-        else:
-            np.matmul(labels @ self._block, self._solved.T, out=out)
-            if self._own.any():
-                own = labels[:, self._rows].tocoo()
-                out[own.row, own.col] -= own.data * self._own[own.col]
-        out -= np.outer(means, self._total)
+            out[:] = labels @ self.weights() - np.outer(means, self._total)
+            return
+        np.matmul(np.column_stack([times(labels, self._block), means]), self._factors.T, out=out)
+        if self._own.any():
+            own = labels[:, self._rows].tocoo()
+            out[own.row, own.col] -= own.data * self._own[own.col]
 
     def weights(self) -> np.ndarray:
         if self._weights is None:
@@ -93,6 +97,11 @@ class Ridge:
             weights[self._rows, np.arange(len(self._rows))] = 0
             self._weights = weights
         return self._weights
+
+
+def _visible_sum(block: np.ndarray, visible: np.ndarray) -> np.ndarray:
+    seen = np.flatnonzero(visible)
+    return block[seen].sum(0) if 8 * len(seen) < len(block) else visible @ block
 
 
 class Rules:
@@ -110,7 +119,9 @@ class Rules:
         self._own = sparse.diags_array(0.03 * (own.sum(1) + 1) ** -0.3) @ own[:, used]
 
     def estimate(self, labels: sparse.csr_array, means: np.ndarray, out: np.ndarray) -> None:
-        out[:] = (self._own @ np.square((labels @ self._shares).T.toarray(order="C"))).T
+        shares = np.zeros((len(out), self._shares.shape[1]), np.float32)
+        add_product(labels, self._shares, shares)
+        out[:] = times(self._own, np.square(shares.T, order="C")).T
 
     def weights(self) -> sparse.csr_array:
         return self._shares @ self._own.T
@@ -154,11 +165,12 @@ class Panel:
     def inputs(self, terms: np.ndarray) -> Inputs:
         labels, means, rates = self.standardised(terms)
         estimates = _estimates(self.experts, labels, means, self.rows)
-        for plane in estimates:
+        for start in range(0, estimates.size, _CELLS_IN_CACHE):
+            some = estimates.reshape(-1)[start : start + _CELLS_IN_CACHE]
             # numpy's log is several times quicker than its log1p.
-            size = np.abs(plane)
+            size = np.abs(some)
             size += 1
-            np.copysign(np.log(size, out=size), plane, out=plane)
+            np.copysign(np.log(size, out=size), some, out=some)
         if self._trust is not None:
             estimates *= np.tile(self._trust[:, terms], len(self.labels.channels))[..., None]
         planes = len(self.experts) * len(self.labels.channels)

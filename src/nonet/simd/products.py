@@ -1,0 +1,57 @@
+"""Products with sparse float32 matrices, several times as fast as scipy's.
+
+Small products are left to scipy, so that a query does not wait half a second for numba.
+"""
+
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+_LEAST_COLUMNS, _LEAST_ENTRIES = 4, 2000
+_READS_WORTH_A_COPY = 16
+
+
+def times(left: Any, right: np.ndarray) -> np.ndarray:
+    """Return `left @ right`, for a dense or a CSR matrix and a dense one."""
+    if not (_is_large(left, right) and sparse.issparse(left)):
+        return left @ right
+    from nonet.simd import sparse as kernels
+
+    width = right.shape[1]
+    if width < kernels.LANES or left.size > _READS_WORTH_A_COPY * len(right):
+        right = _in_cache_lines(right, kernels.LANES)
+    out = np.empty((left.shape[0], right.shape[1]), np.float32)
+    kernels.times_dense(_arrays(left), np.ascontiguousarray(right), out)
+    return out[:, :width]
+
+
+def add_product(left: sparse.csr_array, right: sparse.csr_array, out: np.ndarray) -> None:
+    """Add `left @ right` to the dense `out`."""
+    if not _is_large(left, right):
+        out += (left @ right).toarray()
+        return
+    from nonet.simd import sparse as kernels
+
+    kernels.add_product(_arrays(left), _arrays(right), out)
+
+
+def _is_large(left: Any, right: Any) -> bool:
+    single = left.dtype == right.dtype == np.float32
+    return single and left.size >= _LEAST_ENTRIES and right.shape[1] >= _LEAST_COLUMNS
+
+
+def _in_cache_lines(matrix: np.ndarray, line: int) -> np.ndarray:
+    """Return a copy whose rows start at cache lines of `line` numbers, and end in zeros."""
+    rows, width = len(matrix), -(-matrix.shape[1] // line) * line
+    room = np.zeros(rows * width + line, np.float32)
+    start = -room.ctypes.data // room.itemsize % line
+    copy = room[start : start + rows * width].reshape(rows, width)
+    copy[:, : matrix.shape[1]] = matrix
+    return copy
+
+
+def _arrays(matrix: sparse.csr_array) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """One type of index, so that each kernel is compiled once."""
+    matrix = matrix.tocsr()
+    return matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32, copy=False), matrix.data
