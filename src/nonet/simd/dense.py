@@ -1,4 +1,4 @@
-"""A product of small float32 matrices, or of slices of them, for use inside numba kernels."""
+"""A product of small float32 matrices, or of slices of them, that numba kernels can call."""
 
 # mypy: disable-error-code="call-arg"
 
@@ -8,6 +8,7 @@ from numba import njit, types
 from nonet.simd.lanes import LANES, filled, load, store
 
 _READ = types.Array(types.float32, 2, "A", readonly=True)
+_ROWS_IN_CACHE = 192
 
 
 @njit(types.void(_READ, _READ, types.float32[:, :], types.boolean), cache=True, nogil=True)
@@ -41,3 +42,11 @@ def multiply(left: np.ndarray, right: np.ndarray, out: np.ndarray, add: bool) ->
             store(out, d, at, of_d)
             store(out, e, at, of_e)
             store(out, f, at, of_f)
+
+
+@njit(types.void(_READ, _READ, types.float32[:, :]), cache=True, nogil=True)
+def multiply_long(left: np.ndarray, right: np.ndarray, out: np.ndarray) -> None:
+    """The same where `right` has too many rows to stay in the cache, but at least one."""
+    for first in range(0, len(right), _ROWS_IN_CACHE):
+        some = slice(first, first + _ROWS_IN_CACHE)
+        multiply(left[:, some], right[some], out, first > 0)

@@ -77,11 +77,11 @@ def plain_gcn(data, depth):
 @pytest.mark.parametrize("compiled", [False, True])
 @pytest.mark.parametrize(("depth", "kept"), [(1, 0), (2, 0), (3, 0), (3, 10**9), (4, 0)])
 def test_gcn(data, device, monkeypatch, depth, kept, compiled, per_network):
-    monkeypatch.setattr(gcn, "WIDTH", gcn.WIDTH * compiled)
     monkeypatch.setattr(gcn, "_KEPT_STATES", kept)
     plain, nodes = plain_gcn(data, depth), NODES[:5]
-    model = Model([gcn.NonGcn(data.contents, depth, per_network, device)], device)
-    assert_same(model, nodes, lambda weights, _: (plain(weights)[nodes], 0))
+    encoder = gcn.NonGcn(data.contents, depth, per_network, device)
+    encoder.compiled &= compiled
+    assert_same(Model([encoder], device), nodes, lambda weights, _: (plain(weights)[nodes], 0))
 
 
 def test_the_compiled_layer_takes_more_units_than_a_block_and_step_after_step():
@@ -148,10 +148,10 @@ def test_diffpool(data, device, clusters, hidden):
     assert_same(model, nodes, expected, point=POINT | {"hidden": hidden})
 
 
-@pytest.mark.parametrize("of_rows", [False, True])
-def test_sign(data, device, of_rows):
+@pytest.mark.parametrize(("of_rows", "width"), [(False, 4), (True, 4), (True, 16)])
+def test_sign(data, device, of_rows, width):
     powers = {"adjacency": [1, 2], "pagerank": [1], "triangle": [1, 3]}
-    diffusion = Diffusion(data.contents["sign_operators"], powers, 4, device)
+    diffusion = Diffusion(data.contents["sign_operators"], powers, width, device)
     encoder = SignOfRows(diffusion, NODES) if of_rows else SignOfWeights(diffusion)
 
     def expected(weights, _):
@@ -159,7 +159,7 @@ def test_sign(data, device, of_rows):
         for number, (name, power) in enumerate(diffusion.terms):
             operator = torch.as_tensor(diffusion.matrices[name].toarray())
             rows = torch.linalg.matrix_power(operator, power)[NODES]
-            matrix = torch.zeros(len(operator), 4)
+            matrix = torch.zeros(len(operator), width)
             matrix[encoder.columns[number] if of_rows else ...] = weights[f"sign.{name}{power}"]
             products.append(GAIN * rows @ matrix)
         return (torch.cat(products, 1) + weights["sign.bias"]).relu(), 0

@@ -4,16 +4,21 @@ A unit's sum over a network is its weights times the sum of the inputs at which 
 sums, the moments, are also all that the backward pass needs.
 """
 
+# mypy: disable-error-code="call-arg"
+
 from typing import Any
 
 import numpy as np
 import torch
 from numba import njit
 from torch import Tensor
+from torch.nn.functional import pad
 
-# The loops are unrolled for inputs of this width, which is that of graphlet degree vectors.
-WIDTH = 15
-_UNITS, _NODES = 128, 4
+from nonet.simd.dense import multiply
+from nonet.simd.lanes import LANES, load, maximum, store, where_positive
+
+# The states of so many units and nodes fit in the processor's first cache.
+_UNITS, _NODES = 4 * LANES, 96
 
 
 class FirstLayer:
@@ -27,9 +32,11 @@ class FirstLayer:
         self._gradient = torch.empty(0)
 
     def means(self, weights: Tensor) -> Tensor:
-        """Map `(models, matrices, WIDTH, hidden)` to each network's mean of ReLUs."""
+        """Map `(models, matrices, inputs, hidden)` to each network's mean of ReLUs."""
         sizes = torch.as_tensor(np.diff(self.spans), dtype=torch.float32)
-        return _Sums.apply(weights, self) / sizes
+        hidden = weights.shape[3]
+        whole_lanes = pad(weights, (0, -hidden % LANES)) if hidden % LANES else weights
+        return _Sums.apply(whole_lanes, self)[:, :, :hidden] / sizes
 
     def gradient(self, each: Tensor, shape: torch.Size) -> Tensor:
         if shape[1] == 1:
@@ -45,10 +52,11 @@ class _Sums(torch.autograd.Function):
     def forward(context: Any, weights: Tensor, layer: FirstLayer) -> Tensor:
         context.layer, context.shape = layer, weights.shape
         (models, _, width, hidden), networks = weights.shape, len(layer.spans)
-        sums = torch.empty(models, networks, hidden)
+        sums, scratch = torch.zeros(models, networks, hidden), torch.empty(_NODES, _UNITS).numpy()
         context.moments = torch.empty(models, networks * context.needs_input_grad[0], width, hidden)
         for own, *results in zip(weights.detach().numpy(), sums, context.moments, strict=True):
-            _sums(own, layer.features, layer.spans, layer.which, *(r.numpy() for r in results))
+            arrays = (result.numpy() for result in results)
+            _sums(own, layer.features, layer.spans, layer.which, scratch, *arrays)
         return sums
 
     @staticmethod
@@ -56,61 +64,32 @@ class _Sums(torch.autograd.Function):
         return context.layer.gradient(context.moments.mul_(slope[:, :, None]), context.shape), None
 
 
-@njit(cache=True, fastmath=True, error_model="numpy")
+@njit(cache=True)
 def _sums(
     weights: np.ndarray,
     features: np.ndarray,
     spans: np.ndarray,
     which: np.ndarray,
+    scratch: np.ndarray,
     sums: np.ndarray,
     moments: np.ndarray,
 ) -> None:
-    # Blocks of a fixed size, which the compiler knows not to overlap, let it use vector registers.
-    block, moment = np.zeros(WIDTH * _UNITS, np.float32), np.empty(WIDTH * _UNITS, np.float32)
-    total, x = np.empty(_UNITS, np.float32), np.empty(WIDTH * _NODES, np.float32)
-    flat = features.ravel()
+    """Add to `sums`, and fill `moments` unless it is empty."""
     for network in range(len(spans)):
-        start, end = spans[network, 0] * WIDTH, spans[network, 1] * WIDTH
         for first in range(0, sums.shape[1], _UNITS):
-            units = min(_UNITS, sums.shape[1] - first)
-            for k in range(WIDTH):
-                source = weights[which[network], k, first:]
-                for j in range(units):
-                    block[k * _UNITS + j] = source[j]
-            moment[:], total[:] = 0, 0
-            for at in range(start, end, len(x)):
-                rows = flat[at:end]
-                for i in range(WIDTH * _NODES):
-                    x[i] = rows[i] if i < len(rows) else 0
+            units = slice(first, first + _UNITS)
+            own = weights[which[network], :, units]
+            for start in range(spans[network, 0], spans[network, 1], _NODES):
+                inputs = features[start : min(start + _NODES, spans[network, 1])]
+                states = scratch[: len(inputs), : own.shape[1]]
+                multiply(inputs, own, states, False)
+                for at in range(0, own.shape[1], LANES):
+                    total = load(sums, network, first + at)
+                    for node in range(len(inputs)):
+                        state = load(states, node, at)
+                        total += maximum(state, 0)
+                        store(states, node, at, where_positive(state, 1))
+                    store(sums, network, first + at, total)
                 if len(moments):
-                    _add_nodes(x, block, total, moment, units, True)
-                else:
-                    _add_nodes(x, block, total, moment, units, False)
-            for j in range(units):
-                sums[network, first + j] = total[j]
-            for k in range(WIDTH if len(moments) else 0):
-                target = moments[network, k, first:]
-                for j in range(units):
-                    target[j] = moment[k * _UNITS + j]
-
-
-@njit(inline="always", fastmath=True)
-def _add_nodes(
-    x: np.ndarray, block: np.ndarray, total: np.ndarray, moment: np.ndarray, units: int, both: bool
-) -> None:
-    zero, one = np.float32(0), np.float32(1)
-    for j in range(units):
-        a = b = c = d = zero
-        for k in range(WIDTH):
-            w = block[k * _UNITS + j]
-            a += w * x[k]
-            b += w * x[WIDTH + k]
-            c += w * x[2 * WIDTH + k]
-            d += w * x[3 * WIDTH + k]
-        total[j] += max(a, zero) + max(b, zero) + max(c, zero) + max(d, zero)
-        if both:
-            a, b = one if a > 0 else zero, one if b > 0 else zero
-            c, d = one if c > 0 else zero, one if d > 0 else zero
-            for k in range(WIDTH):
-                first = a * x[k] + b * x[WIDTH + k]
-                moment[k * _UNITS + j] += first + c * x[2 * WIDTH + k] + d * x[3 * WIDTH + k]
+                    is_later = start > spans[network, 0]
+                    multiply(inputs.T, states, moments[network, :, units], is_later)

@@ -12,7 +12,7 @@ import torch
 from torch import Tensor
 from torch.utils.checkpoint import checkpoint
 
-from nonet.approaches.neural.first_layer import WIDTH, FirstLayer
+from nonet.approaches.neural.first_layer import FirstLayer
 from nonet.approaches.neural.model import Dropout, Model, Point, Uniform, Weights, transform
 from nonet.approaches.neural.operators import Operator
 from nonet.approaches.neural.search import grid, search
@@ -66,7 +66,7 @@ class NonGcn:
         matrix = gcn_matrix(inputs["non"].inner.adjacency) if depth > 2 else None
         self.inner = InnerNetworks(constants["inner"], constants["offsets"], matrix, device)
         self.holders = np.flatnonzero(self.inner.sizes)
-        self.compiled = device.type == "cpu" and self.inner.features.shape[1] == WIDTH
+        self.compiled = device.type == "cpu"
 
     def width(self, point: Point) -> int:
         return point["hidden"]

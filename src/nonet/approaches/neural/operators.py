@@ -1,4 +1,4 @@
-"""Constant sparse matrices that multiply the features of a stack of models."""
+"""Constant matrices that multiply the features of a stack of models."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -8,6 +8,9 @@ import torch
 from scipy import sparse
 from torch import Tensor
 from torch.nn.functional import embedding_bag
+
+from nonet.simd.dense import multiply_long
+from nonet.simd.lanes import LANES
 
 
 @dataclass(frozen=True)
@@ -49,17 +52,36 @@ class Rows:
 
 
 @dataclass(frozen=True)
+class DenseRows:
+    matrix: Tensor
+
+    def times(self, features: Tensor) -> Tensor:
+        models, columns, width = features.shape
+        if features.is_cuda or width % LANES or not columns:
+            return torch.bmm(self.matrix.expand(models, -1, -1), features)
+        products = torch.empty(models, len(self.matrix), width)
+        for own, out in zip(features.detach().contiguous().numpy(), products.numpy(), strict=True):
+            multiply_long(self.matrix.numpy(), own, out)
+        return products
+
+
+@dataclass(frozen=True)
 class Operator:
     """`operator @ features` maps `(models, columns, width)` to `(models, rows, width)`."""
 
-    rows: Rows
-    transposed: Rows
+    rows: Rows | DenseRows
+    transposed: Rows | DenseRows
 
     @classmethod
     def of(cls, matrix: sparse.csr_array, device: torch.device) -> "Operator":
         return cls(
             *(Rows.of(m.indptr, m.indices, m.data, device) for m in (matrix, matrix.tocsc()))
         )
+
+    @classmethod
+    def dense(cls, matrix: np.ndarray, device: torch.device) -> "Operator":
+        moved = torch.as_tensor(matrix, dtype=torch.float32, device=device)
+        return cls(DenseRows(moved), DenseRows(moved.T))
 
     def __matmul__(self, features: Tensor) -> Tensor:
         return _Product.apply(features, self)

@@ -9,12 +9,13 @@ import torch
 from scipy import sparse
 from torch import Tensor
 
-from nonet.approaches.neural.model import Dropout, Model, Point, Uniform, Weights, transform
+from nonet.approaches.neural.model import Dropout, Model, Point, Uniform, Weights
 from nonet.approaches.neural.operators import Operator
 from nonet.approaches.neural.search import grid, search
 from nonet.approaches.problem import Inputs, Outcome
 from nonet.evaluation.problem import Problem
 from nonet.features import Settings
+from nonet.simd.products import add_product
 
 # A row sums to about one, so unscaled its code would move far slower than any other layer's.
 GAIN = 4.0
@@ -50,11 +51,15 @@ class Diffusion:
         return self.matrices["adjacency"].shape[0]
 
     def rows(self, term: Term, nodes: np.ndarray) -> np.ndarray:
-        matrix = self.matrices[term[0]]
-        rows = matrix[nodes]
-        for _ in range(term[1] - 1):
-            rows = rows @ matrix
-        return rows.toarray()
+        matrix, power = self.matrices[term[0]], term[1]
+        earlier = matrix[nodes]
+        if power == 1:
+            return earlier.toarray()
+        for _ in range(power - 2):
+            earlier = earlier @ matrix
+        rows = np.zeros(earlier.shape, np.float32)
+        add_product(earlier, matrix, rows)
+        return rows
 
     def encoder(self, problem: Problem) -> "SignOfRows | SignOfWeights":
         """Return the faster of two forms of the same function."""
@@ -96,18 +101,18 @@ class SignOfRows(_Sign):
         self.columns = [np.flatnonzero(diffusion.rows(t, train).any(0)) for t in diffusion.terms]
         super().__init__(diffusion, [len(columns) for columns in self.columns])
 
-    def prepare(self, nodes: np.ndarray) -> list[Tensor]:
+    def prepare(self, nodes: np.ndarray) -> list[Operator]:
         diffusion = self.diffusion
         return [
-            torch.as_tensor(diffusion.rows(term, nodes).take(columns, 1), device=diffusion.device)
+            Operator.dense(diffusion.rows(term, nodes).take(columns, 1), diffusion.device)
             for term, columns in zip(diffusion.terms, self.columns, strict=True)
         ]
 
     def encode(
-        self, weights: Weights, batch: list[Tensor], dropout: Dropout | None
+        self, weights: Weights, batch: list[Operator], dropout: Dropout | None
     ) -> tuple[Tensor, float]:
         pairs = zip(batch, self.names, strict=True)
-        return self._code(weights, [transform(rows[None], weights[name]) for rows, name in pairs])
+        return self._code(weights, [rows @ weights[name] for rows, name in pairs])
 
 
 class SignOfWeights(_Sign):

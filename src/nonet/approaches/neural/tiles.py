@@ -45,8 +45,7 @@ class Tiles:
     @cached_property
     def inverse_degree(self) -> Tensor:
         """It is `(tiles, tile size, 1)`, and 1 at a node without neighbours."""
-        assert self.matrix is not None
-        return 1 / self.matrix.rows.indptr.diff().clamp(min=1).view(*self.features.shape[:2], 1)
+        return 1 / self.propagate(torch.ones_like(self.features[None, :, :, :1]))[0].clamp(min=1)
 
 
 @dataclass(frozen=True)
