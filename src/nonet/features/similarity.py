@@ -7,6 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from nonet.parallel import map_threads
+from nonet.simd.products import times
 
 _POWER_STEPS = 3
 _CELLS_A_BATCH = 2**22
@@ -28,13 +29,14 @@ def leading_components(matrix: Any, count: int) -> np.ndarray:
         rows = matrix.toarray() if sparse.issparse(matrix) else matrix
     else:
         basis = np.random.default_rng(0).standard_normal((matrix.shape[1], count), np.float32)
+        turned = matrix.T.tocsr() if sparse.issparse(matrix) else matrix.T
         for _ in range(_POWER_STEPS):
-            basis = matrix.T @ (matrix @ basis)
+            basis = times(turned, times(matrix, basis))
             # Orthonormal through the small Gram matrix: several times quicker than QR.
             strengths, axes = np.linalg.eigh((precise := basis.astype(float)).T @ precise)
             floor = max(strengths[-1] * 1e-10, 1e-30)
             basis = basis @ (axes / np.sqrt(np.maximum(strengths, floor))).astype(np.float32)
-        rows = matrix @ basis
+        rows = times(matrix, basis)
     return principal_axes(rows)
 
 
