@@ -123,6 +123,8 @@ labels:
   evidence: [EXP, IDA, IPI, IMP, IGI, IEP]
   # A term is a task if it annotates this many proteins that have a structure.
   min_positives: 20
+  # Test only these terms, such as GO:0006281, under `paper` and the strict protocols.
+  terms: null
   # Let an annotation count for all ancestors of its term in the paper's tasks.
   propagate: false
   # Negatives have no annotation in the aspect, except with these codes, such as ND or IEA.

@@ -1,9 +1,10 @@
 """Threads for kernels that release the GIL (`numba.njit(nogil=True)`, BLAS, zlib)."""
 
+import operator
 import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from typing import Any, TypeVar
 
 Part = TypeVar("Part")
 Result = TypeVar("Result")
@@ -25,3 +26,7 @@ def map_threads(
         return [work(part) for part in parts]
     with ThreadPoolExecutor(workers) as pool:
         return list(pool.map(work, parts))
+
+
+def side_by_side(*calls: Callable[[], Any], threads: int | None = None) -> list[Any]:
+    return map_threads(operator.call, calls, threads)

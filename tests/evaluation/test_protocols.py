@@ -56,6 +56,15 @@ def test_genes_for_one_protein_are_tested_together(protocol):
         assert not set(problem.test // 2) & set(shown // 2)
 
 
+def test_listed_terms_are_the_only_tasks_and_must_be_usable():
+    listed = settings(labels={"terms": ["rest", "family"]})
+    assert paper_tasks(DATA, listed).names.tolist() == ["family", "rest"]
+    assert strict(DATA, listed)[0][0].tasks.tolist() == ["family", "rest"]
+    for term, message in ("modul", "`modul` is no term"), ("part", r"part annotates \d+ of"):
+        with pytest.raises(InputError, match=message):
+            paper_tasks(DATA, settings(labels={"terms": ["rest", term]}))
+
+
 def test_many_genes_for_one_protein_do_not_make_a_task():
     histones = DATA.nodes.assign(accession=DATA.nodes["accession"].mask(FAMILY < 10, "H4"))
     assert "family" in paper_tasks(DATA, CONFIG).names

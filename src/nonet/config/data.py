@@ -188,6 +188,8 @@ class Labels(Section):
     """Evidence codes that make a protein a positive example."""
     min_positives: int = Field(default=20, ge=3)
     """A term is a task if it annotates this many proteins that have a structure."""
+    terms: Annotated[list[str], Field(min_length=1)] | None = None
+    """Test only these terms, such as GO:0006281, under `paper` and the strict protocols."""
     propagate: bool = False
     """Let an annotation count for all ancestors of its term in the paper's tasks."""
     negatives_may_have: list[EvidenceCode] = Field(default=[])

@@ -20,8 +20,11 @@ def account_for(tasks: Tasks, data: Dataset, settings: Settings, ledger: Ledger)
 
     unused = (benchmark.sizes > 0) & ~benchmark.chosen
     ledger.drop("root of the ontology", hierarchy.terms[unused & hierarchy.is_root])
-    rare = hierarchy.terms[unused & ~hierarchy.is_root]
-    ledger.drop(f"term with fewer than {benchmark.least} positives", rare)
+    rare, others = benchmark.sizes < benchmark.least, unused & ~hierarchy.is_root
+    if data.curated and settings["labels"]["terms"]:
+        ledger.drop("term that `labels.terms` does not list", hierarchy.terms[others & ~rare])
+        others &= rare
+    ledger.drop(f"term with fewer than {benchmark.least} positives", hierarchy.terms[others])
     ledger.remain("Positive for a task", "proteins", (tasks.labels == POSITIVE).any(axis=1).sum())
     negatives = (tasks.labels == NEGATIVE).any(axis=1).sum()
     ledger.remain("Negative for all tasks", "proteins", negatives)

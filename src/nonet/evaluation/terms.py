@@ -43,6 +43,8 @@ class Benchmark:
         if data.curated:
             least = labels["min_positives"]
             chosen = (sizes >= least) & ~hierarchy.is_root
+            if labels["terms"]:
+                chosen = _listed(labels["terms"], hierarchy.terms, chosen, sizes)
         else:
             least = 1 if data.exclusive else settings["own"]["min_label_size"]
             chosen = np.minimum(sizes, cases.shape[0] - implied) >= least
@@ -62,3 +64,18 @@ class Benchmark:
             f"No label can be tested. One needs {self.least} nodes that have it, and {self.least} "
             "labelled nodes that lack it (`own.min_label_size`)."
         )
+
+
+def _listed(
+    listed: list[str], terms: np.ndarray, usable: np.ndarray, sizes: np.ndarray
+) -> np.ndarray:
+    for term in listed:
+        if term not in terms:
+            raise InputError(f"`labels.terms`: `{term}` is no term of the ontology.")
+        if term not in terms[usable]:
+            raise InputError(
+                f"`labels.terms`: {term} annotates {sizes[terms == term][0]} of the tested "
+                "proteins. A term must be below the root of `labels.aspect`, and annotate "
+                "`labels.min_positives` of them."
+            )
+    return np.isin(terms, listed)

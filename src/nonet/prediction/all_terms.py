@@ -17,6 +17,7 @@ from nonet.features.evidence_views import all_views
 from nonet.features.fusion_views import homologue_bits
 from nonet.features.views import Views
 from nonet.io.arrays import Arrays
+from nonet.parallel import side_by_side
 from nonet.prediction.aspects import Aspect, forecast_scale
 from nonet.prediction.folder import Model
 from nonet.prediction.forecast import Past, learn_forecast, past_candidates
@@ -85,8 +86,11 @@ def fit_views(
                 aspect.put_forecasts(found, lifts, new, terms)
             scores[letters == letter] = found
             weights.append(aspect.weights)
-        past = past_candidates(data, pasts, views)
-        for_unseen = _learn_unseen(data, views, folds, seed)
+        past, for_unseen = side_by_side(
+            partial(past_candidates, data, pasts, views),
+            partial(_learn_unseen, data, views, folds, seed),
+            threads=threads,
+        )
     for_lists = partial(list_arrays, data, without)
     return Model(data, views, folds, weights, seed, past, for_unseen, for_lists, scores)
 

@@ -1,35 +1,39 @@
-"""A product of small float32 matrices, or of slices of them, that numba kernels can call."""
+"""Products of small float32 matrices, or of slices of them, that numba kernels can call."""
 
 # mypy: disable-error-code="call-arg"
 
+from typing import Any
+
 import numpy as np
 from numba import njit, types
+from numba.core.codegen import get_host_cpu_features
 
-from nonet.simd.lanes import LANES, filled, load, store
+from nonet.simd.lanes import LANES, load_like, store, zeros
 
 _READ = types.Array(types.float32, 2, "A", readonly=True)
 _ROWS_IN_CACHE = 192
+# Six rows of this many columns are what the processor's registers hold.
+_WIDEST = 2 * LANES if "+avx512f" in get_host_cpu_features() else LANES
 
 
-@njit(types.void(_READ, _READ, types.float32[:, :], types.boolean), cache=True, nogil=True)
-def multiply(left: np.ndarray, right: np.ndarray, out: np.ndarray, add: bool) -> None:
-    """Put `left @ right` into `out`, or `add` it. The rows of `right` and `out` are whole lanes.
-
-    Six rows at a time are what the registers of all common processors hold.
-    """
+@njit(inline="always")
+def _columns(
+    left: np.ndarray, right: np.ndarray, out: np.ndarray, add: bool, starts: range, zero: Any
+) -> None:
     last = len(left) - 1
     for first in range(0, len(left), 6):
         # Past the end, the last row is computed again.
         a, b, c = np.uintp(first), np.uintp(min(first + 1, last)), np.uintp(min(first + 2, last))
         d, e = np.uintp(min(first + 3, last)), np.uintp(min(first + 4, last))
         f = np.uintp(min(first + 5, last))
-        for at in range(0, right.shape[1], LANES):
-            of_a = of_b = of_c = of_d = of_e = of_f = filled(0)
+        for at in starts:
+            of_a = of_b = of_c = of_d = of_e = of_f = zero
             if add:
-                of_a, of_b, of_c = load(out, a, at), load(out, b, at), load(out, c, at)
-                of_d, of_e, of_f = load(out, d, at), load(out, e, at), load(out, f, at)
+                of_a, of_b = load_like(out, a, at, zero), load_like(out, b, at, zero)
+                of_c, of_d = load_like(out, c, at, zero), load_like(out, d, at, zero)
+                of_e, of_f = load_like(out, e, at, zero), load_like(out, f, at, zero)
             for k in range(np.uintp(len(right))):
-                row = load(right, k, at)
+                row = load_like(right, k, at, zero)
                 of_a += row * left[a, k]
                 of_b += row * left[b, k]
                 of_c += row * left[c, k]
@@ -42,6 +46,16 @@ def multiply(left: np.ndarray, right: np.ndarray, out: np.ndarray, add: bool) ->
             store(out, d, at, of_d)
             store(out, e, at, of_e)
             store(out, f, at, of_f)
+
+
+@njit(types.void(_READ, _READ, types.float32[:, :], types.boolean), cache=True, nogil=True)
+def multiply(left: np.ndarray, right: np.ndarray, out: np.ndarray, add: bool) -> None:
+    """Put `left @ right` into `out`, or `add` it. The rows of `right` and `out` are whole lanes."""
+    width = right.shape[1]
+    if width % _WIDEST:
+        _columns(left, right, out, add, range(0, width, LANES), zeros(LANES))
+    else:
+        _columns(left, right, out, add, range(0, width, _WIDEST), zeros(_WIDEST))
 
 
 @njit(types.void(_READ, _READ, types.float32[:, :]), cache=True, nogil=True)

@@ -5,87 +5,110 @@ with each other or with a number.
 """
 
 # Type checking does not cover numba's intrinsics.
-# mypy: allow-untyped-defs, disable-error-code="call-arg,operator"
+# mypy: allow-untyped-defs, disable-error-code="call-arg"
 
 import operator
 
 from llvmlite import ir
 from numba import njit, types
-from numba.core import cgutils
+from numba.core.cgutils import get_item_pointer
 from numba.extending import intrinsic, models, overload, register_model
 
 LANES = 16
-_FLOATS, _INTEGERS = (ir.VectorType(kind, LANES) for kind in (ir.FloatType(), ir.IntType(32)))
 # Products and sums may fuse. Nothing is reordered, and a NaN stays one.
 _FUSE = ("contract",)
 
 
 class _Lanes(types.Type):
-    pass
+    def __init__(self, count):
+        self.count = count
+        super().__init__(f"lanes({count})")
+
+
+def _floats(count):
+    return ir.VectorType(ir.FloatType(), count)
+
+
+def _integers(count):
+    return ir.VectorType(ir.IntType(32), count)
 
 
 @register_model(_Lanes)
 class _Model(models.PrimitiveModel):
     def __init__(self, manager, kind):
-        super().__init__(manager, kind, _FLOATS)
+        super().__init__(manager, kind, _floats(kind.count))
 
 
-_lanes = _Lanes("lanes")
-
-
-def _address(context, code, signature, values):
+def _address(context, code, signature, values, count):
     kind = signature.args[0]
     array = context.make_array(kind)(context, code, values[0])
-    place = cgutils.get_item_pointer(context, code, kind, array, values[1:3])
-    return code.bitcast(place, _FLOATS.as_pointer())
+    place = get_item_pointer(context, code, kind, array, values[1:3])
+    return code.bitcast(place, _floats(count).as_pointer())
+
+
+@intrinsic(prefer_literal=True)
+def zeros(_typing, count):
+    """Return lanes of any constant `count`."""
+    kind = _Lanes(count.literal_value)
+    return kind(count), lambda *_: _floats(kind.count)(0)
 
 
 @intrinsic
-def load(_typing, matrix, row, column):
-    """Return `matrix[row, column : column + LANES]`, which must lie side by side in memory."""
-    if matrix.dtype == types.float32:
-        signature = _lanes(matrix, types.intp, types.intp)
-        return signature, lambda *build: build[1].load(_address(*build), align=4)
-    return None
+def load_like(_typing, matrix, row, column, like):
+    """Return the lanes from `matrix[row, column]` on, which must lie side by side in memory."""
+
+    def build(context, code, signature, values):
+        return code.load(_address(context, code, signature, values, like.count), align=4)
+
+    is_single = matrix.dtype == types.float32
+    return (like(matrix, types.intp, types.intp, like), build) if is_single else None
+
+
+@njit(inline="always")
+def load(matrix, row, column):
+    return load_like(matrix, row, column, zeros(LANES))
 
 
 @intrinsic
 def store(_typing, matrix, row, column, lanes):
     def build(context, code, signature, values):
-        code.store(values[3], _address(context, code, signature, values), align=4)
+        code.store(values[3], _address(context, code, signature, values, lanes.count), align=4)
 
-    return types.void(matrix, types.intp, types.intp, _lanes), build
+    return types.void(matrix, types.intp, types.intp, lanes), build
 
 
-def _operation(emit, result=_lanes):
-    """Make a function of one or two operands, where a number stands for itself in every lane."""
+def _unary(emit, result=None):
+    def typed(_typing, lanes):
+        return (result or lanes)(lanes), lambda _, code, __, values: emit(code, *values)
 
-    def build(context, code, signature, values):
-        def spread(number):
-            first = code.insert_element(_FLOATS(0), number, ir.IntType(32)(0))
-            return code.shuffle_vector(first, first, _INTEGERS(0))
+    return intrinsic(typed)
 
-        return emit(code, *(v if v.type == _FLOATS else spread(v) for v in values))
 
-    def typed(*operands):
-        return result(*(kind if kind == _lanes else types.float32 for kind in operands)), build
+def _binary(emit):
+    """The second operand may be a number, which stands for itself in every lane."""
 
-    if emit.__code__.co_argcount == 2:
-        return intrinsic(lambda _typing, only: typed(only))
-    return intrinsic(lambda _typing, first, second: typed(first, second))
+    def build(_context, code, _signature, values):
+        lanes, other = values
+        if other.type != lanes.type:
+            first = code.insert_element(lanes.type(0), other, ir.IntType(32)(0))
+            other = code.shuffle_vector(first, first, _integers(lanes.type.count)(0))
+        return emit(code, lanes, other)
+
+    def typed(_typing, lanes, other):
+        return lanes(lanes, lanes if other == lanes else types.float32), build
+
+    return intrinsic(typed)
 
 
 def _arithmetic(symbol, instruction):
-    apply = _operation(lambda code, a, b: getattr(code, instruction)(a, b, flags=_FUSE))
-
-    @overload(symbol)
-    def _(a, b):
-        return (lambda a, b: apply(a, b)) if _lanes in (a, b) else None
+    apply = _binary(lambda code, a, b: getattr(code, instruction)(a, b, flags=_FUSE))
+    overload(symbol)(lambda a, b: (lambda a, b: apply(a, b)) if isinstance(a, _Lanes) else None)
 
 
-for _name in ("add", "sub", "mul"):
-    _arithmetic(getattr(operator, _name), f"f{_name}")
+_arithmetic(operator.add, "fadd")
 _arithmetic(operator.iadd, "fadd")
+_arithmetic(operator.sub, "fsub")
+_arithmetic(operator.mul, "fmul")
 
 
 def _larger(code, a, b):
@@ -93,31 +116,32 @@ def _larger(code, a, b):
 
 
 def _folded(code, lanes, join):
-    for step in range(LANES.bit_length() - 1):
-        partners = _INTEGERS([lane ^ 2**step for lane in range(LANES)])
-        lanes = join(lanes, code.shuffle_vector(lanes, lanes, partners))
+    count = lanes.type.count
+    for step in range(count.bit_length() - 1):
+        partners = _integers(count)([lane ^ 2**step for lane in range(count)])
+        lanes = join(code, lanes, code.shuffle_vector(lanes, lanes, partners))
     return code.extract_element(lanes, ir.IntType(32)(0))
 
 
-filled = _operation(lambda code, number: number)
-maximum = _operation(lambda code, a, b: _larger(code, a, b))
-where_positive = _operation(
-    lambda code, sign, a: code.select(code.fcmp_ordered(">", sign, _FLOATS(0)), a, _FLOATS(0))
+def _as_exponent(code, lanes):
+    integers = _integers(lanes.type.count)
+    return code.bitcast(code.shl(code.bitcast(lanes, integers), integers(23)), lanes.type)
+
+
+maximum = _binary(_larger)
+where_positive = _binary(
+    lambda code, sign, a: code.select(code.fcmp_ordered(">", sign, a.type(0)), a, a.type(0))
 )
-total = _operation(lambda code, a: _folded(code, a, code.fadd), types.float32)
-largest = _operation(
-    lambda code, a: _folded(code, a, lambda x, y: _larger(code, x, y)), types.float32
-)
-_low_bits_as_exponent = _operation(
-    lambda code, a: code.bitcast(code.shl(code.bitcast(a, _INTEGERS), _INTEGERS(23)), _FLOATS)
-)
+total = _unary(lambda code, a: _folded(code, a, ir.IRBuilder.fadd), types.float32)
+largest = _unary(lambda code, a: _folded(code, a, _larger), types.float32)
+_low_bits_as_exponent = _unary(_as_exponent)
 # Adding this rounds a float32 to a whole number, and leaves that plus 127 in its lowest bits.
 _ROUNDING = 1.5 * 2**23 + 127
 
 
 @njit(inline="always")
 def exp(x):
-    """For `x` of at most 0, to seven digits: a power of two, times a Taylor series for the rest."""
+    """For `x` of at most 0, to six digits: a power of two, times a Taylor series for the rest."""
     x = maximum(x, -80.0) * 1.4426950408889634
     rounded = x + _ROUNDING
     rest = (x - (rounded - _ROUNDING)) * 0.6931471805599453

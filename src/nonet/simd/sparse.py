@@ -5,7 +5,7 @@
 import numpy as np
 from numba import njit
 
-from nonet.simd.lanes import LANES, filled, load, store
+from nonet.simd.lanes import LANES, load, store, zeros
 
 Csr = tuple[np.ndarray, np.ndarray, np.ndarray]
 
@@ -18,7 +18,7 @@ def times_dense(left: Csr, right: np.ndarray, out: np.ndarray) -> None:
     for row in range(len(out)):
         for a in range(0, right.shape[1], 2 * LANES):
             a, b = min(a, last), min(a + LANES, last)
-            of_a = of_b = filled(0)
+            of_a = of_b = zeros(LANES)
             for entry in range(np.uintp(starts[row]), np.uintp(starts[row + 1])):
                 of_a += load(right, columns[entry], a) * values[entry]
                 of_b += load(right, columns[entry], b) * values[entry]

@@ -18,13 +18,13 @@ from nonet.simd.dense import multiply
 from nonet.simd.lanes import (
     LANES,
     exp,
-    filled,
     largest,
     load,
     maximum,
     store,
     total,
     where_positive,
+    zeros,
 )
 
 _SPREAD, _SHARES, _LINKED, _LOGS = range(0, 4 * LANES, LANES)
@@ -108,13 +108,13 @@ def _node_states(
             store(hidden, node, at, maximum(load(hidden, node, at), 0))
     multiply(hidden[:, : len(second)], second, messages, False)
     for node in range(nodes):
-        around = filled(0)
+        around = zeros(LANES)
         for edge in _neighbours(indptr, node):
             around += load(messages, indices[edge], 0)
         logits = around * _inverse_degree(indptr, node) + load(messages, node, LANES)
         logits += load(bias, 0, 0)
         store(states, node, _LOGS, logits - largest(logits))
-    entropy = filled(0)
+    entropy = zeros(LANES)
     for node in range(nodes):
         logits = load(states, node, _LOGS)
         odds = exp(logits)
@@ -125,7 +125,7 @@ def _node_states(
         store(messages, node, 0, shares * _inverse_degree(indptr, node))
         entropy += shares * logs
     for node in range(nodes):
-        spread = linked = filled(0)
+        spread = linked = zeros(LANES)
         for edge in _neighbours(indptr, node):
             spread += load(messages, indices[edge], 0)
             linked += load(states, indices[edge], _SHARES)
@@ -191,7 +191,7 @@ def _backward(
         multiply(states[:, _SHARES:_LOGS], of_squares[network], of_states[:, _SHARES:], True)
         summed = load(of_bias, 0, 0)
         for node in range(nodes):
-            around, inverse = filled(0), _inverse_degree(indptr, node)
+            around, inverse = zeros(LANES), _inverse_degree(indptr, node)
             for edge in _neighbours(indptr, node):
                 around += load(of_states, indices[edge], _SPREAD)
             of_shares = around * inverse + load(of_states, node, _SHARES)
@@ -203,7 +203,7 @@ def _backward(
             store(of_states, node, _SHARES, of_logits * inverse)
         store(of_bias, 0, 0, summed)
         for node in range(nodes):
-            around = filled(0)
+            around = zeros(LANES)
             for edge in _neighbours(indptr, node):
                 around += load(of_states, indices[edge], _SHARES)
             store(of_messages, node, 0, around)

@@ -97,7 +97,8 @@ class InnerNetworks:
         first_tiles = np.concatenate([[0], np.cumsum(tiles)])
         count, width = first_tiles[-1], self.features.shape[1]
         _, nodes = self.rows(networks)
-        places = nodes + np.repeat(first_tiles[:-1] * self.tile_size - self.offsets[networks], sizes)
+        shifts = first_tiles[:-1] * self.tile_size - self.offsets[networks]
+        places = nodes + np.repeat(shifts, sizes)
 
         features = np.zeros((count * self.tile_size, width), np.float32)
         features[places] = self.features.take(nodes, axis=0)
