@@ -22,7 +22,9 @@ rule compute_feature:
     # Synthetic datasets are many, so their jobs fill the cores side by side.
     threads:
         lambda wildcards: (
-            1 if wildcards.dataset in SYNTHETIC_AMOUNTS else FEATURES[wildcards.feature].threads
+            1
+            if wildcards.dataset in SYNTHETIC_AMOUNTS
+            else shared_threads(FEATURES[wildcards.feature].threads)
         )
     resources:
         mem_mb=memory(3000, 20),

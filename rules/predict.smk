@@ -35,7 +35,7 @@ rule predict_all_terms:
         folder=one_of(PREDICTED),
     conda:
         "../envs/nonet.yaml"
-    threads: 4
+    threads: lambda _: shared_threads(4)
     resources:
         mem_mb=memory(2000, 20),
         runtime=minutes(20, 0.2),

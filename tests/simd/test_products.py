@@ -8,7 +8,7 @@ from scipy.special import softmax
 
 from nonet.simd import lanes
 from nonet.simd.dense import multiply, multiply_long
-from nonet.simd.products import add_product, times
+from nonet.simd.products import Factor, add_product, times
 
 CLOSE = {"rtol": 1e-4, "atol": 1e-4}
 
@@ -68,3 +68,10 @@ def test_a_softmax_in_lanes_is_exact_to_single_precision_and_keeps_a_nan():
     expected = softmax(rows.astype(float), 1)
     in_place(rows)
     np.testing.assert_allclose(rows, expected, rtol=2e-5, atol=1e-30)
+
+
+@pytest.mark.parametrize("rows", [5, 2048, 2050])
+def test_a_factor_multiplies_by_its_transpose(rows):
+    matrix, left, out = dense(rows, 9), dense(7, 9), np.empty((7, rows), np.float32)
+    Factor(matrix).multiply(left, out)
+    np.testing.assert_allclose(out, left @ matrix.T, **CLOSE)

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from nonet.approaches.log_odds import chance_of, log_loss
 from nonet.graph.tasks import POSITIVE, UNKNOWN
 from nonet.simd.products import times
 
@@ -52,9 +53,7 @@ def _newton(
     weights: np.ndarray,
 ) -> np.ndarray:
     def objective(candidate: np.ndarray, logits: np.ndarray) -> np.ndarray:
-        # Written out, as numpy vectorises exp, log and tanh, but not logaddexp.
-        softplus = np.maximum(logits, 0) + np.log(1 + np.exp(-np.abs(logits)))
-        losses = known * (softplus - target * logits)
+        losses = known * log_loss(logits, target)
         return losses.sum(0, dtype=float) + (ridge * candidate**2).sum(0, dtype=float) / 2
 
     def hessian(curvature: np.ndarray, vector: np.ndarray) -> np.ndarray:
@@ -64,7 +63,7 @@ def _newton(
     logits = times(rows, weights)
     reached = objective(weights, logits)
     for _ in range(_NEWTON_STEPS):
-        chance = (1 + np.tanh(logits / 2)) / 2
+        chance = chance_of(logits)
         gradient = times(turned, known * (chance - target)) + ridge * weights
         active = np.linalg.norm(gradient, axis=0) > enough
         if not active.any():

@@ -1,16 +1,15 @@
 """Leading components and nearest neighbours of rows, for dense and sparse matrices alike."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from nonet.parallel import map_threads
-from nonet.simd.products import times
+from nonet.simd.products import add_product, times
 
 _POWER_STEPS = 3
-_CELLS_A_BATCH = 2**22
+_CELLS_A_BATCH, _GROUP = 2**22, 16
 
 
 def unit_rows(matrix: Any, shortest: float = 1e-6) -> Any:
@@ -51,38 +50,46 @@ def nearest(rows: Any, count: int, threads: int | None) -> sparse.csr_array:
     A tie at the cut is dropped whole, so that the order of the rows cannot matter.
     """
     present = np.flatnonzero(abs(rows).sum(1))
-    kept = rows[present]
+    kept, nodes = rows[present], len(present)
+    if not nodes:
+        return sparse.csr_array((rows.shape[0],) * 2, dtype=np.float32)
     columns = kept.T.tocsr() if sparse.issparse(kept) else kept.T
-    near = _highest(lambda some: kept[some] @ columns, len(present), count, threads).tocoo()
+
+    def best(some: np.ndarray) -> sparse.csr_array:
+        return _highest(_promising(kept[some], columns, count + 1), some, count)
+
+    batches = np.array_split(np.arange(nodes), 1 + nodes * nodes // _CELLS_A_BATCH)
+    near = sparse.vstack(map_threads(best, batches, threads), format="coo")
     ends = present[near.row], present[near.col]
     return sparse.csr_array((near.data, ends), (rows.shape[0],) * 2)
 
 
-def _highest(
-    similarities: Callable[[np.ndarray], Any], nodes: int, count: int, threads: int | None
-) -> sparse.csr_array:
-    def best(rows: np.ndarray) -> sparse.csr_array:
-        values, columns = _candidates(similarities(rows))
-        values[columns == rows[:, None]] = 0
-        width = values.shape[1]
-        place = max(width - count - 1, 0)
-        cut = np.maximum(np.partition(values, place, axis=1)[:, place, None], 0)
-        row, at = np.divmod(np.flatnonzero(values > cut).astype(np.int32), width)
-        return sparse.csr_array((values[row, at], (row, columns[row, at])), (len(rows), nodes))
+def _promising(rows: Any, columns: Any, count: int) -> sparse.csr_array:
+    """Return `rows @ columns`, or a part that has more than each row's `count` highest entries."""
+    shape = rows.shape[0], columns.shape[1]
+    if not sparse.issparse(rows):
+        values = rows @ columns
+    elif _GROUP * np.diff(columns.indptr)[rows.indices].sum() < shape[0] * shape[1]:
+        return rows @ columns
+    else:
+        add_product(rows, columns, values := np.zeros(shape, np.float32))
+    floor, groups = np.zeros((len(values), 1), np.float32), shape[1] // _GROUP
+    if groups > count:
+        # Each group has an entry of its own that reaches its top.
+        tops = values[:, : groups * _GROUP].reshape(-1, _GROUP, groups).max(1)
+        floor = np.partition(tops, -count - 1, axis=1)[:, -count - 1, None]
+    row, column = np.divmod(np.flatnonzero(values >= np.maximum(floor, 1e-30)), shape[1])
+    return sparse.csr_array((values[row, column], (row, column)), shape)
 
-    if not nodes:
-        return sparse.csr_array((0, 0), dtype=np.float32)
-    batches = np.array_split(np.arange(nodes), 1 + nodes * nodes // _CELLS_A_BATCH)
-    return sparse.vstack(map_threads(best, batches, threads), format="csr")
 
-
-def _candidates(similarities: Any) -> tuple[np.ndarray, np.ndarray]:
-    """Return each row's values and their columns. Sparse rows stay short, and end in zeros."""
-    if not sparse.issparse(similarities):
-        every = np.arange(similarities.shape[1], dtype=np.int32)
-        return similarities, np.broadcast_to(every, similarities.shape)
+def _highest(similarities: sparse.csr_array, own: np.ndarray, count: int) -> sparse.csr_array:
+    """Keep each row's `count` highest positive entries, outside its `own` column."""
     lengths = np.diff(similarities.indptr)[:, None]
-    stored = np.arange(min(lengths.max() + 1, similarities.shape[1])) < lengths
+    stored = np.arange(max(lengths.max(), count + 1)) < lengths
     values, columns = np.zeros(stored.shape, np.float32), np.zeros(stored.shape, np.int32)
     values[stored], columns[stored] = similarities.data, similarities.indices
-    return values, columns
+    values[columns == own[:, None]] = 0
+    cut = np.maximum(np.partition(values, -count - 1, axis=1)[:, -count - 1, None], 0)
+    row, at = np.nonzero(values > cut)
+    ends = row.astype(np.int32), columns[row, at]
+    return sparse.csr_array((values[row, at], ends), similarities.shape)

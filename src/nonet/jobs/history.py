@@ -56,7 +56,7 @@ class History:
         self._inputs: dict[str, tuple[str, int]] = {}
         self._epoch = 0
         self._wanted: set[str] = set()
-        self._everything = False
+        self.everything = False
         self._started = 0
 
     def stamp(self, key: str, path: str) -> str:
@@ -83,7 +83,7 @@ class History:
     def want(self, files: Iterable[str], *, everything: bool) -> None:
         """Note the files of a target, and whether they are all that the config asks for."""
         self._wanted.update(map(str, files))
-        self._everything |= everything
+        self.everything |= everything
 
     def expose_gaps(self) -> None:
         """Make Snakemake notice missing files that it would otherwise see no need for.
@@ -143,7 +143,7 @@ class History:
             current |= self._place_stand_ins()
             if str(self.next_provenance) in current:
                 self._publish()
-        if self._everything:
+        if self.everything:
             record.settings = record.settings[-1:]
         record.current, record.unfinished = sorted(current), None
         self._save()

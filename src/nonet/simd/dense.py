@@ -64,3 +64,12 @@ def multiply_long(left: np.ndarray, right: np.ndarray, out: np.ndarray) -> None:
     for first in range(0, len(right), _ROWS_IN_CACHE):
         some = slice(first, first + _ROWS_IN_CACHE)
         multiply(left[:, some], right[some], out, first > 0)
+
+
+@njit(cache=True, nogil=True)
+def multiply_panels(left: np.ndarray, panels: np.ndarray, out: np.ndarray) -> None:
+    """The same for a wide matrix that is cut into `panels`. The last overlaps the one before."""
+    width = panels.shape[2]
+    for number in range(len(panels)):
+        start = min(number * width, out.shape[1] - width)
+        multiply(left, panels[number], out[:, start : start + width], False)

@@ -1,8 +1,9 @@
-"""Products with sparse float32 matrices, several times as fast as scipy's.
+"""Products of float32 matrices, several times as fast as scipy's where one is sparse.
 
-Small products are left to scipy, so that a query does not wait half a second for numba.
+Small products are left to numpy and scipy, so that a query does not wait half a second for numba.
 """
 
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from scipy import sparse
 
 _LEAST_COLUMNS, _LEAST_ENTRIES = 4, 2000
 _READS_WORTH_A_COPY = 16
+_PANEL = 32
 
 
 def times(left: Any, right: np.ndarray) -> np.ndarray:
@@ -34,6 +36,29 @@ def add_product(left: sparse.csr_array, right: sparse.csr_array, out: np.ndarray
     from nonet.simd import sparse as kernels
 
     kernels.add_product(_arrays(left), _arrays(right), out)
+
+
+class Factor:
+    """A dense `matrix` whose transpose multiplies many others. BLAS would rearrange it for each."""
+
+    def __init__(self, matrix: np.ndarray) -> None:
+        self.matrix = matrix
+
+    def multiply(self, left: np.ndarray, out: np.ndarray) -> None:
+        """Put `left @ matrix.T` into `out`."""
+        if len(self.matrix) < _LEAST_ENTRIES or len(left) < _LEAST_COLUMNS:
+            np.matmul(left, self.matrix.T, out=out)
+            return
+        from nonet.simd.dense import multiply_panels
+
+        multiply_panels(left, self._panels, out)
+
+    @cached_property
+    def _panels(self) -> np.ndarray:
+        rows = len(self.matrix)
+        starts = np.minimum(np.arange(0, rows, _PANEL), rows - _PANEL)
+        panels = self.matrix[starts[:, None] + np.arange(_PANEL)].transpose(0, 2, 1)
+        return _in_cache_lines(panels.reshape(-1, _PANEL), _PANEL).reshape(panels.shape)
 
 
 def _is_large(left: Any, right: Any) -> bool:

@@ -13,12 +13,12 @@ from scipy import sparse
 from nonet.approaches.fusion.labels import Labels
 from nonet.features.similarity import scaled_columns
 from nonet.features.views import View, Views
-from nonet.simd.products import add_product, times
+from nonet.simd.products import Factor, add_product, times
 
 # A few labels may each rest on another source, so trust is then measured term by term. Over the
 # thousands of terms of an ontology, that gained nothing.
 _FEW_TERMS, _MOST_WITNESSES = 64, 4000
-_CELLS_IN_CACHE = 2**15
+_CELLS_IN_CACHE, _SIGN = 2**15, 2**31
 
 
 @dataclass(frozen=True)
@@ -71,22 +71,22 @@ class Ridge:
         share = np.float32(visible @ view.present / max(view.present.sum(), 1))
         self._block, self._rows = view.values, rows
         own = view.values[rows]
-        # With minus the total weight as a last column, one product also centres the labels.
-        self._factors = np.empty((len(rows), own.shape[1] + 1), np.float32)
-        self._solved = np.divide(own, share * view.strengths + 1, out=self._factors[:, :-1])
+        self._solved = own / (share * view.strengths + 1)
         self._own = np.einsum("ij,ij->i", self._solved, own) * visible[rows]
         self._weights: np.ndarray | None = None
         if len(rows) == 1:  # One pass over the block, and not two.
             self._total = visible @ self.weights()
         else:
             self._total = self._solved @ _visible_sum(view.values, visible) - self._own
-        self._factors[:, -1] = -self._total
+        # With minus the total weight as a last column, one product also centres the labels.
+        self._factor = Factor(np.column_stack([self._solved, -self._total]))
+        self._solved = self._factor.matrix[:, :-1]
 
     def estimate(self, labels: sparse.csr_array, means: np.ndarray, out: np.ndarray) -> None:
         if self._weights is not None or len(self._rows) * len(self._block) < labels.nnz:
             out[:] = labels @ self.weights() - np.outer(means, self._total)
             return
-        np.matmul(np.column_stack([times(labels, self._block), means]), self._factors.T, out=out)
+        self._factor.multiply(np.column_stack([times(labels, self._block), means]), out)
         if self._own.any():
             own = labels[:, self._rows].tocoo()
             out[own.row, own.col] -= own.data * self._own[own.col]
@@ -165,12 +165,7 @@ class Panel:
     def inputs(self, terms: np.ndarray) -> Inputs:
         labels, means, rates = self.standardised(terms)
         estimates = _estimates(self.experts, labels, means, self.rows)
-        for start in range(0, estimates.size, _CELLS_IN_CACHE):
-            some = estimates.reshape(-1)[start : start + _CELLS_IN_CACHE]
-            # numpy's log is several times quicker than its log1p.
-            size = np.abs(some)
-            size += 1
-            np.copysign(np.log(size, out=size), some, out=some)
+        _signed_log1p(estimates.reshape(-1))
         if self._trust is not None:
             estimates *= np.tile(self._trust[:, terms], len(self.labels.channels))[..., None]
         planes = len(self.experts) * len(self.labels.channels)
@@ -216,6 +211,16 @@ class Panel:
         estimates = _estimates(self._consult(rows), labels, means, rows)
         skill = np.log1p(np.maximum((estimates * positive).sum(2) / (positive.sum(1) + 2), 0)) + 0.1
         return np.sqrt(skill / skill.mean(0), dtype=np.float32)
+
+
+def _signed_log1p(values: np.ndarray) -> None:
+    """In place. Written out, as numpy vectorises neither `log1p` nor `copysign`."""
+    for start in range(0, len(values), _CELLS_IN_CACHE):
+        some = values[start : start + _CELLS_IN_CACHE]
+        size, bits = np.abs(some), some.view(np.uint32)
+        size += 1
+        bits &= _SIGN
+        bits |= np.log(size, out=size).view(np.uint32)
 
 
 def _estimates(

@@ -7,9 +7,9 @@ holds it there, and the hidden layer at nothing, until there are labels enough t
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit
 
 from nonet.approaches.fusion.experts import Inputs
+from nonet.approaches.log_odds import chance_of, log_loss
 
 # More hidden units learn single proteins by heart, and predict no better.
 _HIDDEN, _STEPS = 2, 50
@@ -132,14 +132,14 @@ def _loss(
     loss, of_first, of_second = 0.0, np.zeros(first.shape), np.zeros(second.shape)
     for start in range(0, len(targets), _PAIRS_IN_CACHE):
         some = slice(start, start + _PAIRS_IN_CACHE)
-        sums = first @ values[:, some]
+        # BLAS multiplies by so few rows twice as fast one by one.
+        sums = np.array([row @ values[:, some] for row in first])
         hidden = np.tanh(sums[1:])
         log_odds = sums[0] + second @ hidden + offsets[some]
-        wrong = np.where(targets[some], -log_odds, log_odds)
-        loss += (np.maximum(wrong, 0) + np.log(1 + np.exp(-np.abs(wrong)))).sum(dtype=float)
-        sums[0] = error = expit(log_odds) - targets[some]
+        loss += log_loss(log_odds, targets[some]).sum(dtype=float)
+        sums[0] = error = chance_of(log_odds) - targets[some]
         of_second += hidden @ error
         np.multiply(1 - hidden * hidden, error, out=sums[1:])
-        of_first += sums @ values[:, some].T
+        of_first += [values[:, some] @ row for row in sums]
     of_first[1:] *= second[:, None]
     return loss, of_first, of_second
