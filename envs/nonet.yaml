@@ -19,7 +19,7 @@ dependencies:
   - pyarrow >=23
   - pydantic >=2.10
   - python-isal >=1.7
-  - pytorch >=2.6
+  - pytorch >=2.13
   - pytorch_geometric >=2.6
   - pyyaml >=6
   - requests >=2.32

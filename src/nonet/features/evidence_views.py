@@ -14,7 +14,7 @@ from nonet.features.fusion_views import alike, neighbourhoods, scaled, z_scores
 from nonet.features.similarity import leading_components, nearest, scaled_columns, unit_rows
 from nonet.features.views import View, Views, lacking, pack, unpack, without_hindsight
 from nonet.graph.annotations import Annotations
-from nonet.graph.evidence import GROUPS, Evidence
+from nonet.graph.evidence import GROUPS, Evidence, source_name
 from nonet.graph.hierarchy import Hierarchy
 from nonet.graph.non import NetworkOfNetworks
 from nonet.io.arrays import Arrays
@@ -33,9 +33,7 @@ def evidence_views(
                 recipe = _RECIPES[source.kind]
                 if source.kind == "sets" and source.group == "literature":
                     recipe = _paper_views
-                # The built-in sources are named after their groups.
-                sources = {f"{name} (own)" if name in GROUPS else name: source.group}
-                made = recipe(source.values, sources, threads)
+                made = recipe(source.values, {source_name(name): source.group}, threads)
                 views |= {f"evidence/{name}/{key}": view for key, view in made.items()}
     return pack(views)
 

@@ -10,6 +10,12 @@ Kind = Literal["network", "sets", "vectors"]
 GROUPS = ("network", "structure", "sequence", "annotations", "literature", "own")
 # These say what people already know of a protein, so under cross-validation they hold the answers.
 HINDSIGHT = ("annotations", "literature")
+OWN_SUFFIX = " (own)"
+
+
+def source_name(name: str) -> str:
+    """Keep a user's source apart from the built-in ones, which are named after their groups."""
+    return name + OWN_SUFFIX * (name in GROUPS)
 
 
 @dataclass(frozen=True)

@@ -8,15 +8,13 @@ from threadpoolctl import threadpool_limits
 
 from nonet.dataset.dataset import Dataset
 from nonet.features.views import View, Views
-from nonet.graph.evidence import GROUPS
+from nonet.graph.evidence import OWN_SUFFIX, source_name
 from nonet.io.arrays import Arrays, group, prefixed
 from nonet.prediction.groups import Choice, chosen_groups
 from nonet.prediction.lists.enrichment import term_arrays
 from nonet.prediction.lists.experts import Expert, Links, SetsExpert, ViewsExpert, set_arrays
 from nonet.prediction.lists.geometry import network_arrays
 from nonet.prediction.lists.network import NetworkExpert
-
-_OWN = " (own)"
 
 
 @dataclass(frozen=True)
@@ -39,8 +37,7 @@ def list_arrays(data: Dataset, without: Collection[str] = ()) -> Arrays:
     if data.curated:  # A user's labels are left out, since a list is often one of them.
         found["sets/annotations/annotations"] = set_arrays(found["terms"]["members"], False)
     for name, source in data.evidence.items():
-        # As in fusion's views, since the built-in sources are named after their groups.
-        key = f"{source.kind}/{source.group}/{name}{_OWN * (name in GROUPS)}"
+        key = f"{source.kind}/{source.group}/{source_name(name)}"
         if source.kind == "network" and source.values.nnz:
             found[key] = network_arrays(source.values)
         elif source.kind == "sets":
@@ -75,7 +72,7 @@ def sources_of(
             kind = stored.get((name, of))
             own = group(arrays, f"{kind}/{of}/{name}")
             if kind == "network":
-                part = f"evidence/{name.removesuffix(_OWN)}"
+                part = f"evidence/{name.removesuffix(OWN_SUFFIX)}"
                 weights = data.network.top.weighted if name == of else data.parts[part].values
                 experts.append(NetworkExpert(weights, own, listed))
             elif kind == "sets":
