@@ -5,7 +5,14 @@ from dataclasses import dataclass
 from nonet.dataset.contents import EARLIER_ANNOTATIONS, SEQUENCES
 
 _LABELS = ("facts", "nodes", "with_inner", "annotations", "hierarchy")
-_TERMS = ("seed", "labels.aspect", "labels.min_positives", "labels.propagate", "own.min_label_size")
+_TERMS = (
+    "seed",
+    "labels.aspect",
+    "labels.min_positives",
+    "labels.terms",
+    "labels.propagate",
+    "own.min_label_size",
+)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """Products of small float32 matrices, or of slices of them, that numba kernels can call."""
 
-# mypy: disable-error-code="call-arg"
+# mypy: disable-error-code="call-arg,var-annotated"
 
 from typing import Any
 

@@ -1,6 +1,6 @@
 """Kernels of `nonet.simd.products`. A sparse matrix is the three arrays of its CSR form."""
 
-# mypy: disable-error-code="call-arg"
+# mypy: disable-error-code="call-arg,var-annotated"
 
 import numpy as np
 from numba import njit

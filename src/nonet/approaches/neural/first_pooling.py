@@ -5,7 +5,7 @@ the nodes' shares in the clusters, A for the adjacency matrix and D for the degr
 `states` holds four lanes: AD⁻¹S, S, AS and log S.
 """
 
-# mypy: disable-error-code="call-arg"
+# mypy: disable-error-code="call-arg,var-annotated"
 
 from typing import Any, NamedTuple
 
