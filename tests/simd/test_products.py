@@ -7,7 +7,7 @@ from scipy import sparse
 from scipy.special import softmax
 
 from nonet.simd import lanes
-from nonet.simd.dense import multiply, multiply_long
+from nonet.simd.dense import multiply, multiply_each
 from nonet.simd.products import Factor, add_product, times
 
 CLOSE = {"rtol": 1e-4, "atol": 1e-4}
@@ -34,13 +34,13 @@ def test_slices_are_multiplied_and_nothing_beside_them_is_written(rows, inner, w
         np.testing.assert_allclose(frame, np.pad(expected, 1, constant_values=1), **CLOSE)
 
 
-def test_a_long_product_sums_its_parts():
-    left, right, out = dense(5, 500), dense(500, 32), np.full((5, 32), np.nan, np.float32)
-    multiply_long(left, right, out)
-    np.testing.assert_allclose(out, left @ right, **CLOSE)
+def test_a_large_product_sums_its_blocks():
+    left, rights, outs = dense(200, 500), dense(2, 500, 32), np.full((2, 200, 32), np.nan, "f4")
+    multiply_each(left, rights, outs)
+    np.testing.assert_allclose(outs, left @ rights, **CLOSE)
 
 
-@pytest.mark.parametrize("width", [1, 5, 16, 30, 33, 70])
+@pytest.mark.parametrize("width", [1, 5, 16, 30, 33, 600])
 @pytest.mark.parametrize(("shape", "density"), [((9, 9), 0.5), ((300, 80), 0.5), ((40, 900), 0.1)])
 def test_sparse_products_equal_scipys(shape, density, width):
     left, right = scattered(*shape, density), dense(width, shape[1]).T
@@ -70,7 +70,7 @@ def test_a_softmax_in_lanes_is_exact_to_single_precision_and_keeps_a_nan():
     np.testing.assert_allclose(rows, expected, rtol=2e-5, atol=1e-30)
 
 
-@pytest.mark.parametrize("rows", [5, 2048, 2050])
+@pytest.mark.parametrize("rows", [5, 512, 530])
 def test_a_factor_multiplies_by_its_transpose(rows):
     matrix, left, out = dense(rows, 9), dense(7, 9), np.empty((7, rows), np.float32)
     Factor(matrix).multiply(left, out)

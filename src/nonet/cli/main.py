@@ -51,4 +51,6 @@ def main(context: click.Context) -> None:
     """Build networks of networks, predict protein function from them, and align networks."""
     if context.invoked_subcommand != "run":  # Snakemake has handlers of its own.
         logging.basicConfig(format="nonet: %(message)s")
-        atexit.register(gc.freeze)  # Spares the last collection, a tenth of a short run.
+        # Collecting garbage during the imports, and at the end, is a fifth of a short run.
+        gc.set_threshold(200_000)
+        atexit.register(gc.freeze)

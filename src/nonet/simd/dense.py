@@ -11,7 +11,7 @@ from numba.core.codegen import get_host_cpu_features
 from nonet.simd.lanes import LANES, load_like, store, zeros
 
 _READ = types.Array(types.float32, 2, "A", readonly=True)
-_ROWS_IN_CACHE = 192
+_BLOCK = 192
 # Six rows of this many columns are what the processor's registers hold.
 _WIDEST = 2 * LANES if "+avx512f" in get_host_cpu_features() else LANES
 
@@ -58,12 +58,14 @@ def multiply(left: np.ndarray, right: np.ndarray, out: np.ndarray, add: bool) ->
         _columns(left, right, out, add, range(0, width, _WIDEST), zeros(_WIDEST))
 
 
-@njit(types.void(_READ, _READ, types.float32[:, :]), cache=True, nogil=True)
-def multiply_long(left: np.ndarray, right: np.ndarray, out: np.ndarray) -> None:
-    """The same where `right` has too many rows to stay in the cache, but at least one."""
-    for first in range(0, len(right), _ROWS_IN_CACHE):
-        some = slice(first, first + _ROWS_IN_CACHE)
-        multiply(left[:, some], right[some], out, first > 0)
+@njit(cache=True, nogil=True)
+def multiply_each(left: np.ndarray, rights: np.ndarray, outs: np.ndarray) -> None:
+    """The same for several `rights`, of one row or more, with a `left` too large for the cache."""
+    for top in range(0, len(left), _BLOCK):
+        for first in range(0, left.shape[1], _BLOCK):
+            rows, inner = slice(top, top + _BLOCK), slice(first, first + _BLOCK)
+            for number in range(len(rights)):
+                multiply(left[rows, inner], rights[number, inner], outs[number, rows], first > 0)
 
 
 @njit(cache=True, nogil=True)

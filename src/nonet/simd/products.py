@@ -9,6 +9,8 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+# With fewer rows or columns than this on the side of the nodes, a product is taken to be small.
+MANY = 256
 _LEAST_COLUMNS, _LEAST_ENTRIES = 4, 2000
 _READS_WORTH_A_COPY = 16
 _PANEL = 32
@@ -30,7 +32,7 @@ def times(left: Any, right: np.ndarray) -> np.ndarray:
 
 def add_product(left: sparse.csr_array, right: sparse.csr_array, out: np.ndarray) -> None:
     """Add `left @ right` to the dense `out`."""
-    if not _is_large(left, right):
+    if not _is_large(left, right) or right.shape[1] < MANY:
         out += (left @ right).toarray()
         return
     from nonet.simd import sparse as kernels
@@ -46,7 +48,7 @@ class Factor:
 
     def multiply(self, left: np.ndarray, out: np.ndarray) -> None:
         """Put `left @ matrix.T` into `out`."""
-        if len(self.matrix) < _LEAST_ENTRIES or len(left) < _LEAST_COLUMNS:
+        if len(self.matrix) < MANY or len(left) < _LEAST_COLUMNS:
             np.matmul(left, self.matrix.T, out=out)
             return
         from nonet.simd.dense import multiply_panels

@@ -13,7 +13,7 @@ from scipy import sparse
 from nonet.approaches.fusion.labels import Labels
 from nonet.features.similarity import scaled_columns
 from nonet.features.views import View, Views
-from nonet.simd.products import Factor, add_product, times
+from nonet.simd.products import MANY, Factor, add_product, times
 
 # A few labels may each rest on another source, so trust is then measured term by term. Over the
 # thousands of terms of an ontology, that gained nothing.
@@ -86,7 +86,8 @@ class Ridge:
         if self._weights is not None or len(self._rows) * len(self._block) < labels.nnz:
             out[:] = labels @ self.weights() - np.outer(means, self._total)
             return
-        self._factor.multiply(np.column_stack([times(labels, self._block), means]), out)
+        summed = times(labels, self._block) if len(self._rows) >= MANY else labels @ self._block
+        self._factor.multiply(np.column_stack([summed, means]), out)
         if self._own.any():
             own = labels[:, self._rows].tocoo()
             out[own.row, own.col] -= own.data * self._own[own.col]

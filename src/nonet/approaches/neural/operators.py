@@ -9,7 +9,7 @@ from scipy import sparse
 from torch import Tensor
 from torch.nn.functional import embedding_bag
 
-from nonet.simd.dense import multiply_long
+from nonet.simd.dense import multiply_each
 from nonet.simd.lanes import LANES
 
 
@@ -60,8 +60,7 @@ class DenseRows:
         if features.is_cuda or width % LANES or not columns:
             return torch.bmm(self.matrix.expand(models, -1, -1), features)
         products = torch.empty(models, len(self.matrix), width)
-        for own, out in zip(features.detach().contiguous().numpy(), products.numpy(), strict=True):
-            multiply_long(self.matrix.numpy(), own, out)
+        multiply_each(self.matrix.numpy(), features.detach().contiguous().numpy(), products.numpy())
         return products
 
 
