@@ -50,6 +50,11 @@ def test_sparse_products_equal_scipys(shape, density, width):
     np.testing.assert_allclose(out, 1 + (left @ right).toarray(), **CLOSE)
 
 
+def test_bytes_count_as_the_numbers_that_they_are():
+    left, right = scattered(40, 900, 0.1), (40 * dense(900, 50)).clip(-127, 127).astype(np.int8)
+    np.testing.assert_allclose(times(left, right), left @ right, rtol=1e-4, atol=1e-3)
+
+
 def test_double_precision_stays_so():
     left, right = scattered(300, 80, 0.5), dense(80, 16).astype(float) / 3
     np.testing.assert_array_equal(times(left, right), left @ right)

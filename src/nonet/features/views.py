@@ -10,6 +10,7 @@ from scipy import sparse
 
 from nonet.graph.evidence import HINDSIGHT
 from nonet.io.arrays import Arrays, group, prefixed
+from nonet.simd.products import times
 
 
 class View:
@@ -49,6 +50,10 @@ class View:
         """The diagonal of a block's Gram matrix, which is all there is to it."""
         return np.einsum("ij,ij->j", self.values, self.values)
 
+    def sums(self, weights: sparse.csr_array) -> np.ndarray:
+        """Return `weights @ values` for a block."""
+        return times(weights, self.values)
+
 
 class _Packed(View):
     """A view that is unpacked when it is first used, as a query needs only some."""
@@ -60,7 +65,7 @@ class _Packed(View):
 
     @cached_property
     def values(self) -> Any:
-        parts = group(self._arrays, self._prefix)
+        parts = self._parts
         if self.kind == "block":
             rows = parts["rows"].astype(np.float32)
             return np.multiply(rows, parts["steps"], out=rows)
@@ -69,6 +74,14 @@ class _Packed(View):
             weights = np.left_shift(parts["weights"], 16, dtype=np.uint32).view(np.float32)
         entries = weights, parts["ends"].astype(np.int32), parts["starts"]
         return sparse.csr_array(entries, tuple(parts["shape"]))
+
+    def sums(self, weights: sparse.csr_array) -> np.ndarray:
+        """The packed rows are a quarter as much to fetch from memory."""
+        return times(weights, self._parts["rows"]) * self._parts["steps"]
+
+    @cached_property
+    def _parts(self) -> Arrays:
+        return group(self._arrays, self._prefix)
 
 
 Views = dict[str, View]

@@ -43,7 +43,7 @@ def _address(context, code, signature, values, count):
     kind = signature.args[0]
     array = context.make_array(kind)(context, code, values[0])
     place = get_item_pointer(context, code, kind, array, values[1:3])
-    return code.bitcast(place, _floats(count).as_pointer())
+    return code.bitcast(place, ir.VectorType(context.get_data_type(kind.dtype), count).as_pointer())
 
 
 @intrinsic(prefer_literal=True)
@@ -58,10 +58,11 @@ def load_like(_typing, matrix, row, column, like):
     """Return the lanes from `matrix[row, column]` on, which must lie side by side in memory."""
 
     def build(context, code, signature, values):
-        return code.load(_address(context, code, signature, values, like.count), align=4)
+        lanes = code.load(_address(context, code, signature, values, like.count), align=1)
+        return code.sitofp(lanes, _floats(like.count)) if matrix.dtype == types.int8 else lanes
 
-    is_single = matrix.dtype == types.float32
-    return (like(matrix, types.intp, types.intp, like), build) if is_single else None
+    is_readable = matrix.dtype in (types.float32, types.int8)
+    return (like(matrix, types.intp, types.intp, like), build) if is_readable else None
 
 
 @njit(inline="always")

@@ -4,6 +4,7 @@ Small products are left to numpy and scipy, so that a query does not wait half a
 """
 
 from functools import cached_property
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -13,18 +14,19 @@ from scipy import sparse
 MANY = 256
 _LEAST_COLUMNS, _LEAST_ENTRIES = 4, 2000
 _READS_WORTH_A_COPY = 16
-_PANEL = 32
+_PANEL, _LINE = 32, 16
 
 
 def times(left: Any, right: np.ndarray) -> np.ndarray:
-    """Return `left @ right`, for a dense or a CSR matrix and a dense one."""
+    """Return `left @ right`, for a dense or a CSR matrix and a dense one, which may be int8."""
     if not (_is_large(left, right) and sparse.issparse(left)):
         return left @ right
     from nonet.simd import sparse as kernels
 
     width = right.shape[1]
     if width < kernels.LANES or left.size > _READS_WORTH_A_COPY * len(right):
-        right = _in_cache_lines(right, kernels.LANES)
+        padded = _in_cache_lines(len(right), width + -width % kernels.LANES)
+        padded[:, :width], right = right, padded
     out = np.empty((left.shape[0], right.shape[1]), np.float32)
     kernels.times_dense(_arrays(left), np.ascontiguousarray(right), out)
     return out[:, :width]
@@ -57,25 +59,24 @@ class Factor:
 
     @cached_property
     def _panels(self) -> np.ndarray:
-        rows = len(self.matrix)
-        starts = np.minimum(np.arange(0, rows, _PANEL), rows - _PANEL)
-        panels = self.matrix[starts[:, None] + np.arange(_PANEL)].transpose(0, 2, 1)
-        return _in_cache_lines(panels.reshape(-1, _PANEL), _PANEL).reshape(panels.shape)
+        rows, width = self.matrix.shape
+        count = -(-rows // _PANEL)
+        panels = _in_cache_lines(count, width, _PANEL)
+        panels[:-1] = self.matrix[: (count - 1) * _PANEL].reshape(-1, _PANEL, width).mT
+        panels[-1] = self.matrix[-_PANEL:].T
+        return panels
 
 
 def _is_large(left: Any, right: Any) -> bool:
-    single = left.dtype == right.dtype == np.float32
+    single = left.dtype == np.float32 and right.dtype in (np.float32, np.int8)
     return single and left.size >= _LEAST_ENTRIES and right.shape[1] >= _LEAST_COLUMNS
 
 
-def _in_cache_lines(matrix: np.ndarray, line: int) -> np.ndarray:
-    """Return a copy whose rows start at cache lines of `line` numbers, and end in zeros."""
-    rows, width = len(matrix), -(-matrix.shape[1] // line) * line
-    room = np.zeros(rows * width + line, np.float32)
-    start = -room.ctypes.data // room.itemsize % line
-    copy = room[start : start + rows * width].reshape(rows, width)
-    copy[:, : matrix.shape[1]] = matrix
-    return copy
+def _in_cache_lines(*shape: int) -> np.ndarray:
+    """Return zeros that start at a cache line, so that no lanes lie across two."""
+    room = np.zeros(prod(shape) + _LINE, np.float32)
+    start = -room.ctypes.data // room.itemsize % _LINE
+    return room[start : start + prod(shape)].reshape(shape)
 
 
 def _arrays(matrix: sparse.csr_array) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -69,7 +69,7 @@ class Ridge:
 
     def __init__(self, view: View, visible: np.ndarray, rows: np.ndarray) -> None:
         share = np.float32(visible @ view.present / max(view.present.sum(), 1))
-        self._block, self._rows = view.values, rows
+        self._view, self._block, self._rows = view, view.values, rows
         own = view.values[rows]
         self._solved = own / (share * view.strengths + 1)
         self._own = np.einsum("ij,ij->i", self._solved, own) * visible[rows]
@@ -86,7 +86,7 @@ class Ridge:
         if self._weights is not None or len(self._rows) * len(self._block) < labels.nnz:
             out[:] = labels @ self.weights() - np.outer(means, self._total)
             return
-        summed = times(labels, self._block) if len(self._rows) >= MANY else labels @ self._block
+        summed = self._view.sums(labels) if len(self._rows) >= MANY else labels @ self._block
         self._factor.multiply(np.column_stack([summed, means]), out)
         if self._own.any():
             own = labels[:, self._rows].tocoo()

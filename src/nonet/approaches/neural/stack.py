@@ -1,6 +1,6 @@
 """Models of one shape that take their Adam steps together."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -55,6 +55,7 @@ class Stack:
         self._squares = [torch.zeros_like(weight) for weight in self.weights.values()]
         self._steps = 0
         self._random = generator(seed, "dropout")
+        self._states = _by_model(self.weights.values(), self._means, self._squares)
 
     def step(self, batch: Sequence[Any], targets: Targets) -> Tensor:
         """Learn from one batch, and return each model's loss on it."""
@@ -74,6 +75,7 @@ class Stack:
         self.weights = {name: weight[indices] for name, weight in self.weights.items()}
         self._means = [mean[indices] for mean in self._means]
         self._squares = [square[indices] for square in self._squares]
+        self._states = _by_model(self.weights.values(), self._means, self._squares)
 
     def _dropout(self) -> Dropout | None:
         rates = [point.get("dropout", 0.0) for point in self.points]
@@ -84,10 +86,10 @@ class Stack:
     def _update(self, gradients: Sequence[Tensor]) -> None:
         # The functional form takes slices, and spares the second that torch.optim.Adam spends on
         # importing the compiler.
-        columns = self.weights.values(), gradients, self._means, self._squares
-        slices = [[tensor.contiguous().unbind() for tensor in column] for column in columns]
-        for index, point in enumerate(self.points):
-            weights, slopes, means, squares = ([s[index] for s in column] for column in slices)
+        each = zip(
+            self.points, self._states, _by_model(g.contiguous() for g in gradients), strict=True
+        )
+        for point, (weights, means, squares), (slopes,) in each:
             steps = torch.full((len(weights),), float(self._steps), device=self.model.device)
             adam(
                 weights,
@@ -106,3 +108,9 @@ class Stack:
                 maximize=False,
             )
         self._steps += 1
+
+
+def _by_model(*columns: Iterable[Tensor]) -> list[list[list[Tensor]]]:
+    """Return, for each model and each column, views of the model's part of its tensors."""
+    sliced = [zip(*(tensor.unbind() for tensor in column), strict=True) for column in columns]
+    return [list(map(list, own)) for own in zip(*sliced, strict=True)]
