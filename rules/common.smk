@@ -91,5 +91,11 @@ def minutes(base, per_input_mb=0):
     return memory(base, per_input_mb)
 
 
+def shared_threads(most):
+    """Jobs use cores better than threads do, so in a whole study no job takes more than half."""
+    cores = workflow.resource_settings.cores
+    return min(most, max(cores // 2, 1)) if cores and HISTORY.everything else most
+
+
 def subset(section, *keys):
     return {key: section[key] for key in keys}

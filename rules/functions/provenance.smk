@@ -38,12 +38,6 @@ def tracked(**paths):
     return inputs
 
 
-def shared_threads(most):
-    """Jobs use cores better than threads do, so in a whole study no job takes more than half."""
-    cores = workflow.resource_settings.cores
-    return min(most, max(cores // 2, 1)) if cores and HISTORY.everything else most
-
-
 def target(*files, everything=False):
     """The input of a target rule: `files`, or lists or functions that give them, and provenance."""
 

@@ -4,7 +4,7 @@ import numpy as np
 
 
 def chance_of(log_odds: np.ndarray) -> np.ndarray:
-    """Five times as fast as scipy's `expit`, but it takes a chance below 1e-7 for none."""
+    """Faster than scipy's `expit`, but it takes a chance below 1e-7 for none."""
     return (1 + np.tanh(log_odds / 2)) / 2
 
 

@@ -5,11 +5,10 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 
 from nonet.approaches.log_odds import chance_of, log_loss
 from nonet.graph.tasks import POSITIVE, UNKNOWN
-from nonet.simd.products import times
+from nonet.simd.products import times, transposed
 
 _NEWTON_STEPS, _INNER_STEPS, _HALVINGS = 50, 30, 20
 # More columns at a time no longer fit in the processor's cache.
@@ -34,7 +33,7 @@ def fit_logistic(
     weights[-1] = np.log((target.sum(0) + 0.5) / (known.sum(0) - target.sum(0) + 0.5))
     if start is not None:
         weights[:] = start
-    turned = rows.T.tocsr() if sparse.issparse(rows) else rows.T
+    turned = transposed(rows)
     matrices, tasks = (rows, turned, turned**2), labels.shape[1]
     for some in np.array_split(np.arange(tasks), -(-tasks // _COLUMNS)):
         columns = (np.array(m[:, some], np.float32, order="C") for m in (target, known, weights))

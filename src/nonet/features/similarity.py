@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from nonet.parallel import map_threads
-from nonet.simd.products import add_product, times
+from nonet.simd.products import add_product, times, transposed
 
 _POWER_STEPS = 3
 _CELLS_A_BATCH, _GROUP = 2**22, 16
@@ -28,7 +28,7 @@ def leading_components(matrix: Any, count: int) -> np.ndarray:
         rows = matrix.toarray() if sparse.issparse(matrix) else matrix
     else:
         basis = np.random.default_rng(0).standard_normal((matrix.shape[1], count), np.float32)
-        turned = matrix.T.tocsr() if sparse.issparse(matrix) else matrix.T
+        turned = transposed(matrix)
         for _ in range(_POWER_STEPS):
             basis = times(turned, times(matrix, basis))
             # Orthonormal through the small Gram matrix: several times quicker than QR.
@@ -53,7 +53,7 @@ def nearest(rows: Any, count: int, threads: int | None) -> sparse.csr_array:
     kept, nodes = rows[present], len(present)
     if not nodes:
         return sparse.csr_array((rows.shape[0],) * 2, dtype=np.float32)
-    columns = kept.T.tocsr() if sparse.issparse(kept) else kept.T
+    columns = transposed(kept)
 
     def best(some: np.ndarray) -> sparse.csr_array:
         return _highest(_promising(kept[some], columns, count + 1), some, count)

@@ -32,6 +32,11 @@ def times(left: Any, right: np.ndarray) -> np.ndarray:
     return out[:, :width]
 
 
+def transposed(matrix: Any) -> Any:
+    """Return the transpose of a dense or a CSR matrix, in the same form."""
+    return matrix.T.tocsr() if sparse.issparse(matrix) else matrix.T
+
+
 def add_product(left: sparse.csr_array, right: sparse.csr_array, out: np.ndarray) -> None:
     """Add `left @ right` to the dense `out`."""
     if not _is_large(left, right) or right.shape[1] < MANY:

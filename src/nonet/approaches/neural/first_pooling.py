@@ -76,12 +76,29 @@ def _for_each_model(kernel: Any, networks: Networks, *stacked: Tensor) -> None:
     widths = hidden, 2 * LANES, 4 * LANES, hidden, 2 * LANES
     scratch = tuple(torch.empty(nodes, width).numpy() for width in widths)
     for arrays in zip(*(tensor.detach().contiguous().numpy() for tensor in stacked), strict=True):
-        kernel(*networks, scratch, *arrays)
+        kernel(networks, scratch, *arrays)
 
 
 @njit(inline="always")
 def _neighbours(indptr: np.ndarray, node: int) -> range:
     return range(np.uintp(indptr[node]), np.uintp(indptr[node + 1]))
+
+
+@njit(inline="always")
+def _neighbour_sum(
+    values: np.ndarray, column: int, indptr: np.ndarray, indices: np.ndarray, node: int
+) -> Any:
+    around = zeros(LANES)
+    for edge in _neighbours(indptr, node):
+        around += load(values, indices[edge], column)
+    return around
+
+
+@njit(inline="always")
+def _network(networks: Networks, number: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Return one network's features, `indptr` and `indices`."""
+    start, end = networks.offsets[number], networks.offsets[number + 1]
+    return networks.features[start:end], networks.indptr[start:], networks.indices
 
 
 @njit(inline="always")
@@ -108,9 +125,7 @@ def _node_states(
             store(hidden, node, at, maximum(load(hidden, node, at), 0))
     multiply(hidden[:, : len(second)], second, messages, False)
     for node in range(nodes):
-        around = zeros(LANES)
-        for edge in _neighbours(indptr, node):
-            around += load(messages, indices[edge], 0)
+        around = _neighbour_sum(messages, 0, indptr, indices, node)
         logits = around * _inverse_degree(indptr, node) + load(messages, node, LANES)
         logits += load(bias, 0, 0)
         store(states, node, _LOGS, logits - largest(logits))
@@ -136,10 +151,7 @@ def _node_states(
 
 @njit(cache=True, error_model="numpy")
 def _forward(
-    features: np.ndarray,
-    offsets: np.ndarray,
-    indptr: np.ndarray,
-    indices: np.ndarray,
+    networks: Networks,
     scratch: tuple[np.ndarray, ...],
     first: np.ndarray,
     second: np.ndarray,
@@ -148,22 +160,17 @@ def _forward(
     squares: np.ndarray,
     entropy: np.ndarray,
 ) -> None:
-    for network in range(len(offsets) - 1):
-        start, end = offsets[network], offsets[network + 1]
-        entropy[network] = _node_states(
-            features[start:end], indptr[start:], indices, scratch, first, second, bias
-        )
-        embedded, states = scratch[0][: end - start, len(second) :], scratch[2][: end - start]
+    for network in range(len(networks.offsets) - 1):
+        inputs, indptr, indices = _network(networks, network)
+        entropy[network] = _node_states(inputs, indptr, indices, scratch, first, second, bias)
+        embedded, states = scratch[0][: len(inputs), len(second) :], scratch[2][: len(inputs)]
         multiply(states[:, :_LINKED].T, embedded, pooled_features[network], False)
         multiply(states[:, _SHARES:_LOGS].T, states[:, _SHARES:_LINKED], squares[network], False)
 
 
 @njit(cache=True, error_model="numpy")
 def _backward(
-    features: np.ndarray,
-    offsets: np.ndarray,
-    all_indptr: np.ndarray,
-    indices: np.ndarray,
+    networks: Networks,
     scratch: tuple[np.ndarray, ...],
     first: np.ndarray,
     second: np.ndarray,
@@ -179,9 +186,9 @@ def _backward(
 ) -> None:
     """Add to the last three arrays. `of_x` is the loss's slope in `x`."""
     width = len(second)
-    for network in range(len(offsets) - 1):
-        start, end = offsets[network], offsets[network + 1]
-        inputs, indptr, nodes = features[start:end], all_indptr[start:], end - start
+    for network in range(len(networks.offsets) - 1):
+        inputs, indptr, indices = _network(networks, network)
+        nodes = len(inputs)
         _node_states(inputs, indptr, indices, scratch, first, second, bias)
         hidden, of_messages, states = scratch[0][:nodes], scratch[1][:nodes], scratch[2][:nodes]
         of_hidden, of_states = scratch[3][:nodes], scratch[4][:nodes]
@@ -191,9 +198,8 @@ def _backward(
         multiply(states[:, _SHARES:_LOGS], of_squares[network], of_states[:, _SHARES:], True)
         summed = load(of_bias, 0, 0)
         for node in range(nodes):
-            around, inverse = zeros(LANES), _inverse_degree(indptr, node)
-            for edge in _neighbours(indptr, node):
-                around += load(of_states, indices[edge], _SPREAD)
+            around = _neighbour_sum(of_states, _SPREAD, indptr, indices, node)
+            inverse = _inverse_degree(indptr, node)
             of_shares = around * inverse + load(of_states, node, _SHARES)
             of_shares = of_shares - load(states, node, _LOGS) * of_entropy[network]
             shares = load(states, node, _SHARES)
@@ -203,10 +209,7 @@ def _backward(
             store(of_states, node, _SHARES, of_logits * inverse)
         store(of_bias, 0, 0, summed)
         for node in range(nodes):
-            around = zeros(LANES)
-            for edge in _neighbours(indptr, node):
-                around += load(of_states, indices[edge], _SHARES)
-            store(of_messages, node, 0, around)
+            store(of_messages, node, 0, _neighbour_sum(of_states, _SHARES, indptr, indices, node))
 
         multiply(hidden[:, :width].T, of_messages, of_second, True)
         multiply(of_messages, second_turned, of_hidden[:, :width], False)
